@@ -1,0 +1,72 @@
+export interface OutgoingMessage {
+  /** Messages with one key keep their order. */
+  key: string;
+  value: string;
+}
+
+export interface IncomingMessage {
+  topic: string;
+  partition: number;
+  offset: string;
+  key: string | null;
+  /** Raw, because other producers can write anything. */
+  value: Buffer | null;
+  timestamp: Date;
+}
+
+/** Offsets are committed when it resolves. When it rejects, the batch comes again after a pause. */
+export type BatchHandler = (messages: IncomingMessage[]) => Promise<void>;
+
+export interface ConsumeOptions {
+  group: string;
+  topic: string;
+  /** The most messages in one call of the handler. */
+  maxBatch: number;
+  /** How many calls of the handler may be under way at once. Offsets are still committed in order. */
+  concurrency?: number;
+}
+
+export interface Subscription {
+  /** Why it no longer consumes, or undefined while it does. */
+  readonly failure: Error | undefined;
+  /** Finishes and commits what is in hand. */
+  stop(): Promise<void>;
+}
+
+/** For each partition, the next offset to read. */
+export type Position = Record<number, string>;
+
+export interface HistoryRange {
+  from?: Date;
+  to?: Date;
+  resumeAt?: Position;
+}
+
+export interface HistoryPage {
+  messages: IncomingMessage[];
+  position: Position;
+  /** Messages of the range that come after this page. */
+  remaining: number;
+}
+
+/** The bus is full or cannot be reached: no fault of the message, so try again later. */
+export class BusUnavailableError extends Error {}
+
+/** At-least-once delivery between stages. Topic and group names are given without the deployment's prefix. */
+export interface Bus {
+  /** Connects, and creates the topics that are missing. */
+  open(topics: string[]): Promise<void>;
+  /** Resolves once the messages are durable. */
+  publish(topic: string, messages: OutgoingMessage[]): Promise<void>;
+  consume(options: ConsumeOptions, handler: BatchHandler): Promise<Subscription>;
+  /** Messages of the topic that the group has not committed. */
+  lag(group: string, topic: string): Promise<number>;
+  /** Messages ever published to the topic. */
+  published(topic: string): Promise<number>;
+  close(): Promise<void>;
+}
+
+/** A bus that keeps what was consumed, as Kafka does. The topic's name is taken as given, with no prefix. */
+export interface TopicHistory {
+  history(topic: string, range: HistoryRange): AsyncIterable<HistoryPage>;
+}
