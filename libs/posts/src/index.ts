@@ -1,0 +1,2 @@
+export * from './cleaning/clean-post.js';
+export * from './cleaning/reading-window.js';
