@@ -1,0 +1,96 @@
+import { DateTime, type DurationLikeObject, FixedOffsetZone } from 'luxon';
+
+const BEIJING = FixedOffsetZone.instance(8 * 60);
+const IN_BEIJING = { zone: BEIJING, locale: 'en-US' };
+
+export const DATE_PROBLEMS = {
+  unreadable: 'the date cannot be read',
+  ambiguous: 'the order of day and month is ambiguous (write the year first)',
+  relative: 'the date is relative or has no year, and needs --crawled-at',
+} as const;
+
+export type ParsedDate = { date: Date; problem?: never } | { date: null; problem: string };
+
+const CLOCK = String.raw`(?:[\sT]*(?<half>上午|下午)?\s*(?<hour>\d{1,2})[:时点](?<minute>\d\d)分?(?::?(?<second>\d\d)(?:[.,](?<fraction>\d+))?秒?)?\s*(?<meridiem>[AP]M)?)?`;
+const ZONE = String.raw`\s*(?<zone>Z|(?:UTC|GMT)|(?:UTC|GMT)?[+-]\d{1,2}(?::?\d\d)?)?`;
+const MONTH_AND_DAY = String.raw`(?<month>\d{1,2})\s*[-/.月]\s*(?<day>\d{1,2})[日号]?`;
+const FULL = new RegExp(
+  String.raw`^(?<year>\d{4}|\d\d(?=年))\s*[-/.年]\s*${MONTH_AND_DAY}${CLOCK}${ZONE}$`,
+  'i',
+);
+const YEARLESS = new RegExp(`^${MONTH_AND_DAY}${CLOCK}$`, 'i');
+const NAMED_DAY = new RegExp(`^(?<name>今天|昨天|前天)${CLOCK}$`, 'i');
+const AGO = /^(?:刚刚|(\d{1,4})\s*(秒钟?|分钟|小时|天)前?)$/;
+const UNITS: Record<string, keyof DurationLikeObject> = {
+  秒: 'seconds',
+  分: 'minutes',
+  小: 'hours',
+  天: 'days',
+};
+/** What Weibo's pages print after the time. */
+const TRAILER = /\s*(?:转赞人数|来自).*$/s;
+
+type Fields = Partial<Record<string, string>>;
+
+function fromFields(fields: Fields, day: { year: number; month?: number; day?: number }): DateTime {
+  const afternoon = fields.half === '下午' || fields.meridiem?.toUpperCase() === 'PM';
+  const hour = Number(fields.hour ?? 0);
+  const offset = /([+-]\d{1,2}):?(\d\d)?$/.exec(fields.zone ?? '');
+  const zone = offset ? `UTC${offset[1]}:${offset[2] ?? '00'}` : fields.zone ? 'UTC' : BEIJING;
+  return DateTime.fromObject(
+    {
+      year: day.year,
+      month: day.month ?? Number(fields.month),
+      day: day.day ?? Number(fields.day),
+      hour: fields.half || fields.meridiem ? (hour % 12) + (afternoon ? 12 : 0) : hour,
+      minute: Number(fields.minute ?? 0),
+      second: Number(fields.second ?? 0),
+      millisecond: Number((fields.fraction ?? '').padEnd(3, '0').slice(0, 3)),
+    },
+    { zone },
+  );
+}
+
+function absoluteDate(text: string): DateTime | undefined {
+  if (/^\d{9,10}(?:\.\d+)?$/.test(text)) return DateTime.fromSeconds(Number(text));
+  if (/^(?:\d{13}|9\d{11})$/.test(text)) return DateTime.fromMillis(Number(text));
+  if (/^(?:19|20)\d{6}(?:\d{4}|\d{6})?$/.test(text)) {
+    return DateTime.fromFormat(text.padEnd(14, '0'), 'yyyyMMddHHmmss', IN_BEIJING);
+  }
+  const fields: Fields | undefined = FULL.exec(text)?.groups;
+  if (fields) return fromFields(fields, { year: Number(fields.year?.padStart(4, '20')) });
+  if (/^[a-z]{3} [a-z]{3} /i.test(text)) {
+    return DateTime.fromFormat(text.slice(4), 'MMM d HH:mm:ss ZZZ yyyy', IN_BEIJING);
+  }
+  if (/\d [a-z]{3} \d/i.test(text)) return DateTime.fromRFC2822(text.replace(/UTC$/, 'GMT'));
+  return undefined;
+}
+
+/** For a spelling that depends on when it was read: its date, given that moment. */
+function relativeDate(text: string): ((crawledAt: DateTime) => DateTime) | undefined {
+  const ago = AGO.exec(text);
+  if (ago) return (now) => (ago[1] ? now.minus({ [UNITS[ago[2][0]]]: Number(ago[1]) }) : now);
+  const named = NAMED_DAY.exec(text)?.groups;
+  if (named) return (now) => fromFields(named, now.minus({ days: '今昨前'.indexOf(named.name[0]) }));
+  const yearless = YEARLESS.exec(text)?.groups;
+  if (!yearless) return undefined;
+  return (now) => {
+    // Compared by day, since --crawled-at may name only the day.
+    const thisYear = fromFields(yearless, { year: now.year });
+    return thisYear <= now.endOf('day') ? thisYear : fromFields(yearless, { year: now.year - 1 });
+  };
+}
+
+/** Reads a date as Weibo, its crawlers and feeds spell it. One without a zone is Beijing time. */
+export function parseDate(value: string | number, crawledAt?: Date): ParsedDate {
+  const text = String(value).trim().slice(0, 80).normalize('NFKC').replace(TRAILER, '').replace(/\s+/g, ' ');
+  if (/^\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}\b/.test(text))
+    return { date: null, problem: DATE_PROBLEMS.ambiguous };
+  const relative = relativeDate(text);
+  if (relative && !crawledAt) return { date: null, problem: DATE_PROBLEMS.relative };
+  const time =
+    relative && crawledAt ? relative(DateTime.fromJSDate(crawledAt, IN_BEIJING)) : absoluteDate(text);
+  return time?.isValid && time.year >= 1900 && time.year < 3000
+    ? { date: time.toJSDate() }
+    : { date: null, problem: DATE_PROBLEMS.unreadable };
+}

@@ -1,0 +1,114 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { parseDate } from './dates.js';
+
+export const MAX_POST_CHARACTERS = 20_000;
+export const DEFAULT_SOURCE = 'default';
+const LIMITS = {
+  text: MAX_POST_CHARACTERS,
+  source: 100,
+  id: 500,
+  author: 500,
+  url: 4_000,
+  created_at: Infinity,
+};
+
+/** A post that has been accepted. Its key is (source, id). */
+export const postSchema = z.object({
+  source: z.string().min(1),
+  id: z.string().min(1),
+  text: z.string().min(1),
+  author: z.string().nullable(),
+  url: z.string().nullable(),
+  created_at: z.iso.datetime().nullable(),
+});
+export type Post = z.infer<typeof postSchema>;
+
+/** A fault of the post itself, which no retry will mend. */
+export class PostError extends Error {}
+
+export interface AcceptOptions {
+  /** For a post that names no source. */
+  source?: string;
+  /** When the post was read: relative dates and dates without a year count from here. */
+  crawledAt?: Date;
+}
+
+export interface AcceptedPost {
+  post: Post;
+  warnings: string[];
+  /** Why a date that was given is not in the post. */
+  dateProblem?: { cause: string; value: string };
+}
+
+/** NUL and half a surrogate pair, which Postgres cannot hold. */
+const UNSTORABLE = /[\0\p{Surrogate}]/gu;
+const ROUNDED_ID = /^\d(?:[.,]\d+e\+?|e\+)\d+$/i;
+
+const kindOf = (value: unknown): string =>
+  value === null
+    ? 'null'
+    : Array.isArray(value)
+      ? 'an array'
+      : typeof value === 'object'
+        ? 'an object'
+        : `a ${typeof value}`;
+
+function readField(fields: Record<string, unknown>, name: keyof typeof LIMITS): string {
+  const value = fields[name] ?? '';
+  if (typeof value !== 'string' && (typeof value !== 'number' || name === 'text')) {
+    throw new PostError(`${name} must be a string, not ${kindOf(value)}`);
+  }
+  const text = String(value).replace(UNSTORABLE, '');
+  const limit = LIMITS[name];
+  if (text.length > limit && (text.length > 2 * limit || [...text].length > limit)) {
+    throw new PostError(`${name} is longer than the limit of ${limit.toLocaleString('en')} characters`);
+  }
+  return name === 'text' ? text : text.trim();
+}
+
+function readId(fields: Record<string, unknown>): string {
+  const id = readField(fields, 'id');
+  if (ROUNDED_ID.test(id) || (typeof fields.id === 'number' && !Number.isSafeInteger(fields.id))) {
+    throw new PostError(
+      `id ${id} has lost digits, as when a spreadsheet saves it as a number: use the original file, or keep the column as text`,
+    );
+  }
+  return id;
+}
+
+/** Stored keys depend on this, so it must never change. */
+const deriveId = (content: string[]): string =>
+  createHash('sha256').update(JSON.stringify(content)).digest('hex').slice(0, 24);
+
+/** Validates a post from outside. Accepting an accepted post changes nothing. */
+export function acceptPost(value: unknown, options: AcceptOptions = {}): AcceptedPost {
+  if (kindOf(value) !== 'an object') throw new PostError(`a post must be an object, not ${kindOf(value)}`);
+  const fields = value as Record<string, unknown>;
+  const text = readField(fields, 'text');
+  if (!text.trim()) throw new PostError(`text is ${fields.text == null ? 'missing' : 'empty'}`);
+  const author = readField(fields, 'author');
+  const url = readField(fields, 'url');
+
+  const given = fields.created_at ?? '';
+  const spelling = typeof given === 'string' ? readField(fields, 'created_at') : JSON.stringify(given);
+  const parsed = spelling ? parseDate(spelling, options.crawledAt) : undefined;
+  // The id does not depend on when the file is said to have been crawled.
+  const stableDate = (): string => parseDate(spelling).date?.toISOString() ?? spelling;
+
+  const post: Post = {
+    source: readField(fields, 'source') || readField({ source: options.source }, 'source') || DEFAULT_SOURCE,
+    id: readId(fields) || deriveId([text, author, url, stableDate()]),
+    text,
+    author: author || null,
+    url: url || null,
+    created_at: parsed?.date?.toISOString() ?? null,
+  };
+  if (!parsed?.problem) return { post, warnings: [] };
+  const dateProblem = { cause: parsed.problem, value: spelling.slice(0, 40).toWellFormed() };
+  return {
+    post,
+    warnings: [`kept with no date, since ${dateProblem.cause}: ${dateProblem.value}`],
+    dateProblem,
+  };
+}
