@@ -70,3 +70,8 @@ export interface Bus {
 export interface TopicHistory {
   history(topic: string, range: HistoryRange): AsyncIterable<HistoryPage>;
 }
+
+/** Where a bus reports the faults that it recovers from. A pino logger fits. */
+export interface BusLogger {
+  warn(fields: Record<string, unknown>, message: string): void;
+}

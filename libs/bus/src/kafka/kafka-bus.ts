@@ -1,0 +1,155 @@
+import kafkajs, { type Admin, type Kafka, type Producer } from 'kafkajs';
+import type {
+  BatchHandler,
+  Bus,
+  BusLogger,
+  ConsumeOptions,
+  HistoryPage,
+  HistoryRange,
+  OutgoingMessage,
+  Subscription,
+  TopicHistory,
+} from '../bus.js';
+import { Dispatcher } from '../dispatcher.js';
+import { createClient, explain, FETCH, RETRY } from './client.js';
+import { createTopics } from './create-topics.js';
+import type { KafkaSettings } from './kafka-settings.js';
+import { KafkaSubscription } from './kafka-subscription.js';
+import { findStretches, readStretches } from './topic-history.js';
+
+/** A record batch that is larger than a fetch waits until the partitions before it are idle. */
+const REQUEST_BYTES = FETCH.maxBytesPerPartition / 2;
+const RECORD_OVERHEAD_BYTES = 16;
+
+function* inRequests(messages: OutgoingMessage[]): Generator<OutgoingMessage[]> {
+  let request: OutgoingMessage[] = [];
+  let bytes = 0;
+  for (const message of messages) {
+    const size = Buffer.byteLength(message.key) + Buffer.byteLength(message.value) + RECORD_OVERHEAD_BYTES;
+    if (bytes + size > REQUEST_BYTES && request.length > 0) {
+      yield request;
+      [request, bytes] = [[], 0];
+    }
+    request.push(message);
+    bytes += size;
+  }
+  if (request.length > 0) yield request;
+}
+
+async function explained<Result>(work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    throw explain(error);
+  }
+}
+
+/** The bus of a cluster. Each method throws a BusUnavailableError while the brokers cannot be reached. */
+export class KafkaBus implements Bus, TopicHistory {
+  private readonly kafka: Kafka;
+  private readonly admin: Admin;
+  private readonly producer: Producer;
+  private readonly subscriptions: Subscription[] = [];
+
+  constructor(
+    private readonly settings: KafkaSettings,
+    private readonly logger?: BusLogger,
+  ) {
+    this.kafka = createClient(settings, logger);
+    this.admin = this.kafka.admin({ retry: RETRY });
+    this.producer = this.kafka.producer({
+      allowAutoTopicCreation: false,
+      createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+      retry: RETRY,
+    });
+  }
+
+  /** The name that Kafka knows a topic or a group by. */
+  fullName(name: string): string {
+    return this.settings.kafkaPrefix + name;
+  }
+
+  open(topics: string[]): Promise<void> {
+    return explained(async () => {
+      await this.admin.connect();
+      const names = topics.map((topic) => this.fullName(topic));
+      await createTopics(this.admin, names, this.settings);
+      await this.producer.connect();
+    });
+  }
+
+  publish(topic: string, messages: OutgoingMessage[]): Promise<void> {
+    return explained(async () => {
+      for (const request of inRequests(messages)) {
+        await this.producer.send({
+          topic: this.fullName(topic),
+          messages: request,
+          acks: -1,
+          timeout: 10_000,
+        });
+      }
+    });
+  }
+
+  async consume(options: ConsumeOptions, handler: BatchHandler): Promise<Subscription> {
+    const membership = {
+      groupId: this.fullName(options.group),
+      topic: this.fullName(options.topic),
+      shortTopic: options.topic,
+      sessionTimeout: Math.round(this.settings.kafkaSessionTimeout * 1000),
+    };
+    const dispatcher = new Dispatcher(options, handler, this.logger);
+    const subscription = new KafkaSubscription(this.kafka, membership, dispatcher, this.logger);
+    this.subscriptions.push(subscription);
+    await subscription.start();
+    return subscription;
+  }
+
+  lag(group: string, shortTopic: string): Promise<number> {
+    const topic = this.fullName(shortTopic);
+    return this.ask(async () => {
+      // In this order, the lag is never understated.
+      const [{ partitions }] = await this.admin.fetchOffsets({
+        groupId: this.fullName(group),
+        topics: [topic],
+      });
+      const committed = new Map(partitions.map(({ partition, offset }) => [partition, Number(offset)]));
+      return (await this.admin.fetchTopicOffsets(topic))
+        .map(
+          ({ partition, low, high }) => Number(high) - Math.max(Number(low), committed.get(partition) ?? 0),
+        )
+        .reduce((sum, lag) => sum + Math.max(0, lag), 0);
+    });
+  }
+
+  published(topic: string): Promise<number> {
+    return this.ask(async () => {
+      const partitions = await this.admin.fetchTopicOffsets(this.fullName(topic));
+      return partitions.reduce((sum, { high }) => sum + Number(high), 0);
+    });
+  }
+
+  /** `from` is inclusive and `to` exclusive. For one of this deployment's topics, pass its `fullName`. */
+  async *history(topic: string, range: HistoryRange): AsyncIterable<HistoryPage> {
+    const topics = await this.ask(() => this.admin.listTopics());
+    if (!topics.includes(topic)) throw new Error(`Kafka has no topic named ${topic}`);
+    const stretches = await this.ask(() => findStretches(this.admin, topic, range));
+    yield* readStretches(this.kafka, this.settings.kafkaPrefix, topic, stretches, range);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.subscriptions.splice(0).map((subscription) => subscription.stop()));
+    await Promise.all([this.producer.disconnect(), this.admin.disconnect()]);
+  }
+
+  /** kafkajs's admin keeps a lost connection and old leaders until it is made to read the cluster again. */
+  private ask<Result>(question: () => Promise<Result>): Promise<Result> {
+    return explained(() =>
+      question().catch(async () => {
+        await this.admin.connect();
+        await this.admin.describeCluster();
+        return question();
+      }),
+    );
+  }
+}

@@ -1,0 +1,75 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { WorkerProcess } from './worker-process.js';
+
+const RESTART_PAUSE_MS = 2000;
+
+export interface WorkerSetOptions {
+  engineModule: string;
+  settings: unknown;
+  /** A worker has become free to take a batch. */
+  onReady(): void;
+  /** No worker is left, and a new one cannot start. */
+  onFailure(error: Error): void;
+  onWarning?(message: string): void;
+}
+
+/** Keeps a number of worker processes running, and starts a new one for each that ends. */
+export class WorkerSet<Info> {
+  readonly idle: WorkerProcess[] = [];
+  failure: Error | undefined;
+  private readonly all = new Set<WorkerProcess>();
+  private readonly ready = new Set<WorkerProcess>();
+  private readonly closing = new AbortController();
+
+  constructor(private readonly options: WorkerSetOptions) {}
+
+  get pids(): number[] {
+    return [...this.all].flatMap(({ pid }) => pid ?? []);
+  }
+
+  /** Adds a worker. Throws, with the worker's own message, when its engine cannot be opened. */
+  async add(): Promise<Info> {
+    const { engineModule, settings } = this.options;
+    const worker = new WorkerProcess();
+    this.all.add(worker);
+    const reply = await worker.ask<Info>({ open: { engineModule, settings } });
+    if ('fault' in reply) {
+      await worker.kill();
+      this.all.delete(worker);
+      throw new Error(reply.message);
+    }
+    this.ready.add(worker);
+    this.failure = undefined;
+    void worker.exited.then(() => this.replace(worker));
+    this.release(worker);
+    return reply.value;
+  }
+
+  release(worker: WorkerProcess): void {
+    if (worker.alive) this.idle.push(worker);
+    this.options.onReady();
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort();
+    await Promise.all([...this.all].map((worker) => worker.kill()));
+  }
+
+  private async replace(dead: WorkerProcess): Promise<void> {
+    this.all.delete(dead);
+    this.ready.delete(dead);
+    if (this.idle.includes(dead)) this.idle.splice(this.idle.indexOf(dead), 1);
+    const { signal } = this.closing;
+    if (!signal.aborted) this.options.onWarning?.(`${await dead.exited}; starting another`);
+    while (!signal.aborted) {
+      try {
+        return void (await this.add());
+      } catch (error) {
+        if (signal.aborted) return;
+        this.options.onWarning?.(`cannot start an inference worker: ${(error as Error).message}`);
+        if (this.ready.size === 0) this.options.onFailure((this.failure = error as Error));
+        await sleep(RESTART_PAUSE_MS, undefined, { signal }).catch(() => undefined);
+      }
+    }
+  }
+}
