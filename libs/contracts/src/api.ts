@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { STAGES } from './topics.js';
+
+export const DEFAULT_PORT = 3000;
+export const MAX_REQUEST_BYTES = 16 * 1024 * 1024;
+export const MAX_PROGRESS_KEYS = 10_000;
+
+const count = z.int().nonnegative();
+const time = z.iso.datetime({ offset: true });
+/** Text that Postgres can hold. */
+export const storableText = z.string().refine((text) => !text.includes('\0') && text.isWellFormed(), {
+  error: 'holds NUL or half a surrogate pair',
+});
+const remark = z.object({ index: count.describe('Position in the request, from 0'), reason: z.string() });
+
+/** The answer of `POST /v1/posts`. */
+export const receiptSchema = z.object({
+  accepted: count,
+  rejected: z.array(remark),
+  warnings: z.array(remark).describe('Posts that were accepted with a change, such as an unreadable date'),
+});
+export type Receipt = z.infer<typeof receiptSchema>;
+
+export const postKeySchema = z.object({ source: storableText, id: storableText });
+export type PostKey = z.infer<typeof postKeySchema>;
+
+/** The body and the answer of `POST /v1/posts/progress`. */
+export const progressRequestSchema = z.object({ keys: z.array(postKeySchema).max(MAX_PROGRESS_KEYS) });
+export const progressSchema = z.object({ summarized: count, dead: count, in_flight: count, unknown: count });
+export type Progress = z.infer<typeof progressSchema>;
+
+export const deadLetterSchema = z.object({
+  id: z.string(),
+  stage: z.enum(STAGES),
+  reason: z.string(),
+  source: z.string().nullable(),
+  post_id: z.string().nullable(),
+  payload: z.string(),
+  time,
+});
+export type DeadLetter = z.infer<typeof deadLetterSchema>;
+
+export const postStateSchema = z.object({
+  source: z.string(),
+  id: z.string(),
+  state: z.enum(['in_flight', 'summarized', 'dead']),
+  summary: z.record(z.string(), z.unknown()).nullable().describe('The row of the `summaries` view'),
+  dead_letter: deadLetterSchema.nullable(),
+});
+export type PostState = z.infer<typeof postStateSchema>;
+
+export const replayRequestSchema = z.strictObject({
+  hashtag: storableText.min(1).optional(),
+  kafka_topic: z
+    .string()
+    .regex(/^[\w.-]{1,249}$/, 'not a topic name')
+    .optional(),
+  from: time.optional(),
+  to: time.optional(),
+  model: z
+    .object({ folder: storableText.min(1), version: storableText.min(1) })
+    .optional()
+    .describe('A folder that the summarizers can read, and the version that it must hold'),
+});
+export type ReplayRequest = z.infer<typeof replayRequestSchema>;
+
+export const replaySchema = z.object({
+  id: count,
+  state: z.enum(['running', 'paused', 'done', 'failed']),
+  request: replayRequestSchema,
+  total: count.nullable().describe('Posts in the range; null until they are counted'),
+  done: count,
+  unreadable: count.describe('Messages of a Kafka topic that hold no post'),
+  error: z.string().nullable(),
+});
+export type Replay = z.infer<typeof replaySchema>;
+
+export const feedHealthSchema = z.object({
+  url: z.string(),
+  healthy: z.boolean(),
+  polled_at: time.nullable(),
+  succeeded_at: time.nullable(),
+  failures: count.describe('Failed polls since the last good one'),
+  error: z.string().nullable(),
+  posts: count,
+});
+export type FeedHealth = z.infer<typeof feedHealthSchema>;
+
+const lagSchema = z.record(z.enum(STAGES), count).nullable();
+
+/** The answer of `GET /v1/status`. */
+export const statusSchema = z.object({
+  deployment: z.enum(['embedded', 'cluster']),
+  accepted: count.describe('Distinct posts'),
+  stored: count.describe('Distinct posts with a summary'),
+  dead: count.describe('Dead letters'),
+  lag: lagSchema.describe('Live messages that wait for each stage; null while the bus cannot be reached'),
+  replay_lag: lagSchema,
+  replays: z.array(replaySchema).describe('Replays that are not done'),
+  feeds: z.array(feedHealthSchema),
+});
+export type Status = z.infer<typeof statusSchema>;

@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { acceptPost, parseJson, type Post, postSchema } from '#posts';
+import { type PreparedPost, type SelectedPost, SELECTORS } from '#summary';
+
+export const POST_SCHEMA = 'zhaiyao.post/1';
+export const LATTICE_SCHEMA = 'zhaiyao.lattice/1';
+export const KEYWORDS_SCHEMA = 'zhaiyao.keywords/1';
+
+/** A model folder, and the version that it must turn out to hold. */
+export const modelReferenceSchema = z.object({ folder: z.string().min(1), version: z.string().min(1) });
+export type ModelReference = z.infer<typeof modelReferenceSchema>;
+
+const replayTagSchema = z.object({ id: z.int32().positive(), model: modelReferenceSchema.nullable() });
+export type ReplayTag = z.infer<typeof replayTagSchema>;
+
+const postHeaderSchema = z.object({ schema: z.literal(POST_SCHEMA), replay: replayTagSchema.optional() });
+
+const offset = z.int().nonnegative();
+const preparedSchema = z.object({
+  method: z.enum(['lccn', 'verbatim', 'skipped']),
+  headline: z.string().nullable(),
+  hashtags: z.array(z.string()),
+  fingerprint: z.string(),
+  lattice: z.object({ text: z.string(), words: z.array(z.tuple([offset, offset])) }),
+  offsets: z.array(offset),
+  segmenters: z.array(z.string()),
+}) satisfies z.ZodType<PreparedPost>;
+
+const selectedSchema = preparedSchema.extend({
+  selector: z.enum(SELECTORS),
+  keywords: z.array(z.object({ word: z.string(), score: z.number() })),
+}) satisfies z.ZodType<SelectedPost>;
+
+const envelope = {
+  post: postSchema,
+  /** When the post reached its first topic, in Unix milliseconds. */
+  accepted_at: z.number(),
+  replay: replayTagSchema.optional(),
+};
+
+export const latticeMessageSchema = z.object({
+  schema: z.literal(LATTICE_SCHEMA),
+  ...envelope,
+  prepared: preparedSchema,
+});
+export const keywordsMessageSchema = z.object({
+  schema: z.literal(KEYWORDS_SCHEMA),
+  ...envelope,
+  selected: selectedSchema,
+});
+export type LatticeMessage = z.infer<typeof latticeMessageSchema>;
+export type KeywordsMessage = z.infer<typeof keywordsMessageSchema>;
+
+/** What every stage knows of a post. */
+export interface PostInTransit {
+  post: Post;
+  replay?: ReplayTag;
+}
+
+export function keyOf({ source, id }: Pick<Post, 'source' | 'id'>): string {
+  return `${encodeURIComponent(source)}/${encodeURIComponent(id)}`;
+}
+
+export function encodePost({ post, replay }: PostInTransit): { key: string; value: string } {
+  return { key: keyOf(post), value: JSON.stringify({ schema: POST_SCHEMA, ...post, replay }) };
+}
+
+export function encodeMessage(message: LatticeMessage | KeywordsMessage): { key: string; value: string } {
+  return { key: keyOf(message.post), value: JSON.stringify(message) };
+}
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+function textOf(value: Buffer | null): string {
+  if (!value?.length) throw new Error('the message is empty');
+  return utf8.decode(value);
+}
+
+/** Parses a value, or throws an error that lists its faults on one line. */
+export function parseWith<Output>(schema: z.ZodType<Output>, value: unknown): Output {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.slice(0, 5);
+  throw new Error(
+    faults.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': ')).join('; '),
+  );
+}
+
+/** Reads a message of the posts topic: one of ours, or another producer's plain JSON post. */
+export function decodePost(value: Buffer | null): PostInTransit & { warnings: string[] } {
+  const json = parseJson(textOf(value));
+  const schema = (json as { schema?: unknown } | null)?.schema;
+  const isOurs = typeof schema === 'string' && schema.startsWith('zhaiyao.');
+  const replay = isOurs ? parseWith(postHeaderSchema, json).replay : undefined;
+  return { ...acceptPost(json), replay };
+}
+
+export function decodeLattice(value: Buffer | null): LatticeMessage {
+  return parseWith(latticeMessageSchema, JSON.parse(textOf(value)));
+}
+
+export function decodeKeywords(value: Buffer | null): KeywordsMessage {
+  return parseWith(keywordsMessageSchema, JSON.parse(textOf(value)));
+}

@@ -1,0 +1,34 @@
+import { stringify } from 'csv-stringify/sync';
+
+/** Excel keeps 15 digits of a number, shows 12 or more as 4.9E+15, and drops leading zeros. */
+const DIGITS_THAT_EXCEL_CHANGES = /^(\d{12,}|0\d+)$/;
+const FORMULA = /^[\t\r\n]|^\s*[=+\-@＝＋－＠]/;
+const NUMBER = /^-\d+(\.\d+)?$/;
+
+/** A value as one line of text: times in ISO 8601, arrays and objects as JSON, null as nothing. */
+export function cellText(value: unknown): string {
+  if (value === null || value === undefined) return '';
+  if (value instanceof Date) return value.toISOString();
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+function spreadsheetCell(value: unknown): string {
+  const text = cellText(value);
+  if (typeof value !== 'string' || NUMBER.test(text)) return text;
+  // A trailing tab makes Excel keep the digits as text. The crawlers write ids so, and `import` reads them.
+  if (DIGITS_THAT_EXCEL_CHANGES.test(text)) return `${text}\t`;
+  return FORMULA.test(text) ? `'${text}` : text;
+}
+
+/** CSV that Excel opens as UTF-8, with long ids whole and no cell run as a formula. Rows are in column order. */
+export async function* spreadsheetCsv(
+  columns: string[],
+  rows: Iterable<unknown[]> | AsyncIterable<unknown[]>,
+): AsyncGenerator<string> {
+  yield `\uFEFF${line(columns)}`;
+  for await (const row of rows) yield line(row);
+}
+
+function line(cells: unknown[]): string {
+  return stringify([cells.map(spreadsheetCell)], { record_delimiter: 'windows', quoted_match: /[\t\r\n;]/ });
+}

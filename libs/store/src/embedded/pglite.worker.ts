@@ -1,0 +1,45 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { PGlite } from '@electric-sql/pglite';
+import type { Outcome, Task } from './session.js';
+
+/** ReadyForQuery, outside a transaction. */
+const READY_AND_IDLE = Buffer.from('Z\0\0\0\x05I', 'latin1');
+const SYNC = Buffer.from('S\0\0\0\x04', 'latin1');
+
+const database = await PGlite.create(workerData as string);
+
+async function answer(request: Uint8Array): Promise<Outcome> {
+  const chunks: Buffer[] = [];
+  await database.execProtocolRawStream(request, { onRawData: (chunk) => chunks.push(Buffer.from(chunk)) });
+  const reply = Buffer.concat(chunks);
+  return { reply, idle: reply.subarray(-READY_AND_IDLE.length).equals(READY_AND_IDLE) };
+}
+
+/** PGlite has no autovacuum and no checkpointer: without this, its files and its recovery time grow for ever. */
+async function tidy(): Promise<void> {
+  await database.exec('select pg_stat_force_next_flush()');
+  const { rows } = await database.query<{ command: string }>(`
+    select format('vacuum %s', relid::regclass) as command from pg_stat_user_tables
+      where n_dead_tup > 1000 + n_live_tup / 5
+    union all
+    select format('analyze %s', relid::regclass) from pg_stat_user_tables join pg_class on oid = relid
+      where n_mod_since_analyze > 1000 + reltuples / 2`);
+  for (const { command } of rows) await database.exec(command);
+  await database.exec('checkpoint');
+}
+
+async function perform(task: Task): Promise<Outcome | undefined> {
+  if (typeof task !== 'string') return answer(task);
+  if (task === 'tidy') await tidy();
+  if (task === 'close') await database.close();
+  if (task === 'roll back') {
+    await answer(SYNC);
+    await database.exec('rollback');
+  }
+}
+
+parentPort!.on(
+  'message',
+  (task: Task) => void perform(task).then((outcome) => parentPort!.postMessage(outcome)),
+);
+parentPort!.postMessage('ready');

@@ -1,0 +1,21 @@
+import type { PoolConfig } from 'pg';
+
+/** How `pg` reaches a database, and what to release when done with it. */
+export interface Endpoint {
+  config: PoolConfig;
+  close(): Promise<void>;
+}
+
+export function serverEndpoint(url: string): Endpoint {
+  return {
+    config: {
+      connectionString: url,
+      application_name: 'zhaiyao',
+      connectionTimeoutMillis: 10_000,
+      keepAlive: true,
+      // A writer that hangs in a transaction would hold up the other summarizers.
+      idle_in_transaction_session_timeout: 60_000,
+    },
+    close: () => Promise.resolve(),
+  };
+}
