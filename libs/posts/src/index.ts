@@ -1,5 +1,10 @@
-export * from './cleaning/clean-post.js';
+export { type CleanedPost, cleanPost } from './cleaning/clean-post.js';
 export * from './cleaning/reading-window.js';
 export * from './dates.js';
+export { htmlToText } from './html.js';
 export { parseJson } from './parse-json.js';
 export * from './post.js';
+export { FileError } from './readers/entry.js';
+export * from './readers/read-posts.js';
+export * from './readers/read-report.js';
+export * from './readers/settings.js';

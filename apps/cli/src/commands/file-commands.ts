@@ -1,3 +1,32 @@
 import type { Command } from 'commander';
+import { readerSettings } from '#posts/settings';
+import { clientSettings } from '../client-settings.js';
+import { defineCommand, switchSetting } from '../define-command.js';
+import { modelSettings } from '../model-settings.js';
 
-export function addFileCommands(_program: Command): void {}
+export function addFileCommands(program: Command): void {
+  defineCommand(program, {
+    usage: 'import <file...>',
+    description: 'send the posts of CSV, JSON, JSON Lines or text files (- for standard input) to a server',
+    settings: {
+      ...clientSettings,
+      wait: switchSetting('return only when each post is stored or dead'),
+      json: switchSetting('print JSON'),
+      ...readerSettings,
+    },
+    async run(settings, files) {
+      const { importFiles } = await import('../files/import-files.js');
+      if (!(await importFiles(files, settings))) process.exitCode = 1;
+    },
+  });
+
+  defineCommand(program, {
+    usage: 'summarize <file...>',
+    description: 'print one JSON line for each post of the files (- for standard input), with no server',
+    settings: { ...modelSettings, ...readerSettings },
+    async run(settings, files) {
+      const { summarizeFiles } = await import('../files/summarize-files.js');
+      if (!(await summarizeFiles(files, settings))) process.exitCode = 1;
+    },
+  });
+}

@@ -12,12 +12,13 @@ export interface CleanedPost extends Excerpt {
 
 type Passage = Omit<CleanedPost, 'hashtags'>;
 
-/** Where a repost starts to quote: Weibo's own mark, or weiboSpider's. */
-const QUOTE = /\/\/\s?@[^\s:：/@，。]{1,30}\s?[:：]?|(?:原始用户[:：][^\n]{0,40}\n|(?<!\S))转发内容[:：]/g;
+/** Where a repost starts to quote: Weibo's own mark, RSSHub's or weiboSpider's. */
+const QUOTE =
+  /(?:\/\/|- 转发)\s?@[^\s:：/@，。]{1,30}\s?[:：]?|(?:原始用户[:：][^\n]{0,40}\n|(?<!\S))转发内容[:：]/g;
 const FEWEST_LETTERS = 5;
 
 /** 转发微博, 哈哈哈哈哈, 详情请看↓: too few different letters to say anything. */
-function isTrivial(text: string): boolean {
+export function isTrivial(text: string): boolean {
   const letters = new Set<string>();
   for (const [letter] of text.matchAll(/[\p{L}\p{N}]/gu)) {
     if (letters.add(letter).size >= FEWEST_LETTERS) return false;

@@ -1,0 +1,46 @@
+import { openSelectorPool, openSummarizerPool, type PoolSettings } from '#inference';
+import { openSegmenters } from '#lattice';
+import {
+  type PreparedPost,
+  preparePost,
+  segmenterMismatch,
+  type SelectorSettings,
+  type SummarizerSettings,
+  type Summary,
+} from '#summary';
+
+export type ModelSettings = Omit<SelectorSettings & SummarizerSettings, 'threads'> & { pkuseg: string[] };
+
+/** The three stages joined by plain calls, with no bus and no database. */
+export interface TextPipeline {
+  /** How many texts to keep under way for full batches. */
+  capacity: number;
+  summarize(text: string): Promise<{ prepared: PreparedPost; summary: Summary }>;
+  close(): Promise<void>;
+}
+
+export async function openTextPipeline(settings: ModelSettings & PoolSettings): Promise<TextPipeline> {
+  const opening = [openSelectorPool(settings), openSummarizerPool(settings)] as const;
+  const close = async (): Promise<void> => {
+    await Promise.allSettled(opening.map(async (pool) => (await pool).close()));
+  };
+  try {
+    const [selector, summarizer, segmenters] = await Promise.all([...opening, openSegmenters(settings)]);
+    const mismatch = segmenterMismatch(
+      summarizer.segmenters,
+      segmenters.map(({ name }) => name),
+    );
+    if (mismatch) settings.onWarning?.(mismatch);
+    return {
+      capacity: summarizer.capacity,
+      async summarize(text) {
+        const prepared = preparePost(text, segmenters);
+        return { prepared, summary: await summarizer.summarize(await selector.select(prepared)) };
+      },
+      close,
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

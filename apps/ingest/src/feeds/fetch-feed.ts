@@ -1,0 +1,62 @@
+import type { FeedAddress } from './feed-address.js';
+
+export const MAX_FEED_BYTES = 16 * 1024 * 1024;
+
+export interface Validators {
+  etag: string | null;
+  lastModified: string | null;
+}
+
+export class FeedRefusedError extends Error {
+  readonly retryAfterSeconds: number;
+
+  constructor({ status, statusText, headers }: Response) {
+    super(`HTTP ${status} ${statusText}`.trim());
+    const retryAfter = headers.get('retry-after') ?? '';
+    this.retryAfterSeconds = Number(retryAfter) || (Date.parse(retryAfter) - Date.now()) / 1000 || 0;
+  }
+}
+
+async function readBody(response: Response): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  // Counted after decompression, since Content-Length may be absent or false.
+  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    size += chunk.length;
+    if (size > MAX_FEED_BYTES) throw new Error('the feed is larger than the limit of 16 MB');
+    chunks.push(chunk);
+  }
+  const bytes = Buffer.concat(chunks);
+  const declarations = `${response.headers.get('content-type')} ${bytes.toString('latin1', 0, 100)}`;
+  const [, encoding = 'utf-8'] = /(?:charset|<\?xml[^>]* encoding)=["']?([\w-]+)/i.exec(declarations) ?? [];
+  return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+}
+
+/** The feed's text, or undefined when it has not changed. */
+export async function fetchFeed(
+  { url, authorization }: FeedAddress,
+  { etag, lastModified }: Validators,
+  signal: AbortSignal,
+): Promise<({ body: string } & Validators) | undefined> {
+  const response = await fetch(url, {
+    signal,
+    headers: {
+      'user-agent': 'zhaiyao',
+      accept: 'application/rss+xml, application/atom+xml, application/feed+json, */*;q=0.5',
+      ...(authorization && { authorization }),
+      ...(etag && { 'if-none-match': etag }),
+      ...(lastModified && { 'if-modified-since': lastModified }),
+    },
+  });
+  if (!response.ok) {
+    await response.body?.cancel();
+    if (response.status === 304) return undefined;
+    throw new FeedRefusedError(response);
+  }
+  const { headers } = response;
+  return {
+    body: await readBody(response),
+    etag: headers.get('etag'),
+    lastModified: headers.get('last-modified'),
+  };
+}

@@ -1,0 +1,8 @@
+/** One record of a file, before it is read as a post. `place` is what a message calls it: "line 12". */
+export type Entry = { place: string } & ({ value: unknown; warning?: string } | { error: string });
+
+/** A fault that stops the rest of a file from being read. */
+export class FileError extends Error {}
+
+/** No post comes near this, so a longer line or row is refused before it fills the memory. */
+export const MAX_RECORD_LENGTH = 16 * 1024 * 1024;

@@ -1,0 +1,90 @@
+import { Tokenizer, TokenParser } from '@streamparser/json';
+import { numberOrDigits, parseJson } from '../parse-json.js';
+import { type Columns, isFields } from './columns.js';
+import { type Entry, FileError } from './entry.js';
+import { linesOf } from './text-stream.js';
+
+/** The keys under which the crawlers and APIs keep their posts. */
+const WRAPPERS = [
+  'weibo',
+  'statuses',
+  'data',
+  'cards',
+  'card_group',
+  'mblog',
+  'list',
+  'posts',
+  'items',
+  'results',
+];
+const DEEPEST_WRAPPER = 12;
+
+/** The records in a value. The crawlers of one account name its `user` once, beside the list. */
+function* recordsIn(value: unknown, columns: Columns, user?: unknown, depth = 0): Generator<unknown> {
+  if (depth < DEEPEST_WRAPPER && Array.isArray(value)) {
+    for (const item of value) yield* recordsIn(item, columns, user, depth + 1);
+    return;
+  }
+  if (!isFields(value)) return yield value;
+  const wrapped = WRAPPERS.map((key) => value[key]).filter((inner) => inner && typeof inner === 'object');
+  if (wrapped.length > 0 && !columns.hasText(value)) {
+    yield* recordsIn(wrapped, columns, value.user ?? user, depth + 1);
+  } else if (!('card_type' in value)) {
+    yield user ? { user, ...value } : value;
+  }
+}
+
+export async function* readJsonLines(text: AsyncIterable<string>, columns: Columns): AsyncGenerator<Entry> {
+  for await (const { line, place } of linesOf(text)) {
+    if (!line.trim()) continue;
+    let parsed: unknown;
+    try {
+      parsed = parseJson(line.trim());
+    } catch (error) {
+      yield { place, error: `not valid JSON: ${(error as Error).message}` };
+      continue;
+    }
+    for (const value of recordsIn(parsed, columns)) yield { place, value };
+  }
+}
+
+class DigitKeepingTokenizer extends Tokenizer {
+  protected override parseNumber(literal: string): number {
+    return numberOrDigits(literal) as number;
+  }
+}
+
+/** Reads one or more JSON documents, holding one post at a time. */
+export async function* readJson(text: AsyncIterable<string>, columns: Columns): AsyncGenerator<Entry> {
+  const ready: Entry[] = [];
+  let count = 0;
+  const tokenizer = new DigitKeepingTokenizer();
+  const parser = new TokenParser({ separator: '' });
+  tokenizer.onToken = (token) => parser.write(token);
+  parser.onValue = ({ value, parent, stack }) => {
+    const path = stack.slice(1, DEEPEST_WRAPPER);
+    const isListed = Array.isArray(parent) && path.every(({ key }) => WRAPPERS.includes(String(key)));
+    if (!isListed && stack.length > 0) return;
+    const document = path.at(0)?.value;
+    if (isFields(document) && columns.hasText(document)) return;
+    for (const record of recordsIn(value, columns, isFields(document) ? document.user : undefined)) {
+      ready.push({ place: `post ${++count}`, value: record });
+    }
+    if (isListed) parent.pop();
+  };
+
+  function* feed(step: () => void): Generator<Entry> {
+    try {
+      step();
+    } catch (error) {
+      yield* ready;
+      throw new FileError(`not valid JSON after post ${count}: ${(error as Error).message}`);
+    }
+    yield* ready.splice(0);
+  }
+  for await (const chunk of text) yield* feed(() => tokenizer.write(chunk));
+  yield* feed(() => {
+    tokenizer.end();
+    if (!parser.isEnded) parser.end();
+  });
+}
