@@ -21,7 +21,10 @@ export interface CommandDefinition<Shape extends z.ZodRawShape> {
 
 /** On as a bare flag; its variable takes true or false. */
 export function switchSetting(description: string): z.ZodType<boolean> {
-  return z.union([z.boolean(), z.stringbool()], 'expected true or false').default(false).meta({ description });
+  return z
+    .union([z.boolean(), z.stringbool()], 'expected true or false')
+    .default(false)
+    .meta({ description });
 }
 
 const flagOf = (key: string): string => key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);

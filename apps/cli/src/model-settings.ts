@@ -3,7 +3,10 @@ import { DEVICES, ENGINES, SELECTORS } from '#summary';
 
 /** The settings of every command that runs the model. */
 export const modelSettings = {
-  model: z.string().optional().meta({ value: 'dir', description: 'model folder, in place of the bundled model' }),
+  model: z
+    .string()
+    .optional()
+    .meta({ value: 'dir', description: 'model folder, in place of the bundled model' }),
   beam: z.coerce.number().int().min(1).max(64).optional().meta({
     value: 'n',
     description: "beam size, in place of the model's own: wider is slower and a little better",

@@ -1,1 +1,3 @@
 export * from './lattice.js';
+export * from './relative-position.js';
+export * from './segmenters.js';

@@ -1,11 +1,12 @@
+import type { EngineSettings } from '#engines';
 import type { Lattice } from '#lattice';
+import type { Keyword } from '#keywords';
+
+export { type Device, DEVICES, type EngineName, ENGINES } from '#engines';
+export type { Keyword };
 
 export const SELECTORS = ['bert', 'encoder', 'tfidf', 'none'] as const;
-export const ENGINES = ['onnx', 'tfjs'] as const;
-export const DEVICES = ['cpu', 'cuda', 'webgpu'] as const;
 export type SelectorName = (typeof SELECTORS)[number];
-export type EngineName = (typeof ENGINES)[number];
-export type Device = (typeof DEVICES)[number];
 export type Method = 'lccn' | 'verbatim' | 'skipped';
 
 /** What the segmenter makes of a post: all that the later stages need to summarize it. */
@@ -20,11 +21,6 @@ export interface PreparedPost {
   /** For each code point of `lattice.text`, its offset in the post, in code points. */
   offsets: number[];
   segmenters: string[];
-}
-
-export interface Keyword {
-  word: string;
-  score: number;
 }
 
 export interface SelectedPost extends PreparedPost {
@@ -53,12 +49,9 @@ export interface Summary {
   search: Record<string, string | number | boolean>;
 }
 
-export interface RuntimeSettings {
+export interface RuntimeSettings extends EngineSettings {
   /** A model folder; the bundled model when absent. */
   model?: string;
-  engine: EngineName;
-  device: Device;
-  threads: number;
 }
 
 export interface SummarizerSettings extends RuntimeSettings {

@@ -1,3 +1,6 @@
 import type { Command } from 'commander';
+import { addTrainCommand } from './train.js';
 
-export function addModelCommands(_program: Command): void {}
+export function addModelCommands(program: Command): void {
+  addTrainCommand(program);
+}

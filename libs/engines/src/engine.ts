@@ -1,0 +1,45 @@
+import type { Graph } from './ops.js';
+import type { HostTensor, Weights } from './tensors.js';
+
+export const ENGINES = ['onnx', 'tfjs'] as const;
+export const DEVICES = ['cpu', 'cuda', 'webgpu'] as const;
+export type EngineName = (typeof ENGINES)[number];
+export type Device = (typeof DEVICES)[number];
+
+export interface EngineSettings {
+  engine: EngineName;
+  device: Device;
+  threads: number;
+}
+
+/** A tensor that stays with its engine, on the device where the binding allows it. */
+export interface ResidentTensor {
+  dispose(): void;
+}
+
+export type Feed = Record<string, HostTensor | ResidentTensor>;
+
+export interface Outputs {
+  host: Record<string, HostTensor>;
+  /** The caller disposes of these. */
+  resident: Record<string, ResidentTensor>;
+}
+
+export interface Program {
+  /** Inputs that the graph does not read are ignored. */
+  run(feed: Feed): Promise<Outputs>;
+}
+
+export interface Engine {
+  /** Outputs for which `isResident` holds are not copied to JavaScript. */
+  compile(graph: Graph, weights: Weights, isResident?: (output: string) => boolean): Promise<Program>;
+}
+
+export function disposeAll(tensors: Record<string, ResidentTensor>): void {
+  for (const tensor of Object.values(tensors)) tensor.dispose();
+}
+
+export async function openEngine(settings: EngineSettings): Promise<Engine> {
+  if (settings.engine === 'tfjs') return (await import('./tfjs/tfjs-engine.js')).openTfjsEngine(settings);
+  return (await import('./onnx/onnx-engine.js')).openOnnxEngine(settings);
+}

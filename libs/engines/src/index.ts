@@ -1,0 +1,13 @@
+export * from './cache-folder.js';
+export * from './engine.js';
+export * from './initial-weights.js';
+export * from './layers.js';
+export * from './model-files.js';
+export * from './ops.js';
+export * from './random.js';
+export * from './safetensors.js';
+export * from './tensors.js';
+export { Kernels } from './tfjs/kernels.js';
+export * from './tfjs/setup-tensorflow.js';
+export { loadTensorflow, nativeBackend, type Tensor, type Tf, type Variable } from './tfjs/tensorflow.js';
+export * from './tfjs/tfjs-ops.js';

@@ -1,0 +1,75 @@
+import { InferenceSession, Tensor } from 'onnxruntime-node';
+import type { Device, Engine, EngineSettings, Feed, Outputs } from '../engine.js';
+import { weightFor } from '../ops.js';
+import type { HostTensor } from '../tensors.js';
+import { OnnxGraph } from './onnx-graph.js';
+import { OnnxOps } from './onnx-ops.js';
+
+const REMEDIES: Record<Exclude<Device, 'cpu'>, string> = {
+  cuda:
+    "install an NVIDIA driver, CUDA and cuDNN (docs/gpu.md has the versions), and ONNX Runtime's CUDA provider with " +
+    '`ONNXRUNTIME_NODE_INSTALL=cuda12 npm rebuild onnxruntime-node`',
+  webgpu: "install your GPU's driver (on Linux its Vulkan driver and the loader, Debian's libvulkan1)",
+};
+
+function toOnnx(name: string, value: Feed[string] | undefined): Tensor {
+  if (!value) throw new Error(`the graph needs the input ${name}`);
+  if ('dispose' in value) return value as Tensor;
+  const { data, shape } = value;
+  return data instanceof Float32Array ? new Tensor('float32', data, shape) : new Tensor('int32', data, shape);
+}
+
+async function createSession(
+  model: Uint8Array,
+  residentOutputs: string[],
+  { device, threads }: EngineSettings,
+): Promise<InferenceSession> {
+  const onGpu = Object.fromEntries(residentOutputs.map((name) => [name, 'gpu-buffer' as const]));
+  try {
+    return await InferenceSession.create(model, {
+      executionProviders: [device],
+      intraOpNumThreads: threads,
+      interOpNumThreads: 1,
+      // Shapes differ from one run to the next, so a memory plan for each would only pile up.
+      enableMemPattern: false,
+      logSeverityLevel: 3,
+      // The Node binding keeps outputs on the device for WebGPU alone.
+      ...(device === 'webgpu' && { preferredOutputLocation: onGpu }),
+    });
+  } catch (cause) {
+    if (device === 'cpu') throw cause;
+    throw new Error(
+      `--device ${device} is not available: ${REMEDIES[device]}. (${(cause as Error).message})`,
+      {
+        cause,
+      },
+    );
+  }
+}
+
+export function openOnnxEngine(settings: EngineSettings): Engine {
+  return {
+    async compile(graph, weights, isResident = () => false) {
+      const onnx = new OnnxGraph();
+      const outputs = graph(new OnnxOps(onnx, (spec) => weightFor(weights, spec)));
+      const session = await createSession(
+        onnx.serialize(outputs),
+        Object.keys(outputs).filter(isResident),
+        settings,
+      );
+      return {
+        async run(feed) {
+          const inputs = Object.fromEntries(
+            session.inputNames.map((name) => [name, toOnnx(name, feed[name])]),
+          );
+          const results: Outputs = { host: {}, resident: {} };
+          for (const [name, tensor] of Object.entries(await session.run(inputs))) {
+            if (isResident(name)) results.resident[name] = tensor;
+            else results.host[name] = { data: tensor.data, shape: [...tensor.dims] } as HostTensor;
+          }
+          return results;
+        },
+      };
+    },
+  };
+}

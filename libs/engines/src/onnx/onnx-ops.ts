@@ -1,0 +1,108 @@
+import type { Ops, RelationTable, WeightSpec } from '../ops.js';
+import { floats, type FloatTensor, indexList } from '../tensors.js';
+import { DataType, type OnnxGraph } from './onnx-graph.js';
+
+/** Records a network's operations as the nodes of an ONNX graph. */
+export class OnnxOps implements Ops<string> {
+  private readonly weights = new Map<string, string>();
+
+  constructor(
+    private readonly graph: OnnxGraph,
+    private readonly loadWeight: (spec: WeightSpec) => FloatTensor,
+  ) {}
+
+  input(name: string, type: 'float32' | 'int32', rank: number): string {
+    return this.graph.input(name, type === 'float32' ? DataType.FLOAT : DataType.INT32, rank);
+  }
+
+  weight(spec: WeightSpec): string {
+    const value = this.weights.get(spec.name) ?? this.graph.constant(this.loadWeight(spec));
+    this.weights.set(spec.name, value);
+    return value;
+  }
+
+  linear(x: string, weight: string, bias?: string): string {
+    const product = this.graph.node('MatMul', [x, this.transpose(weight, [1, 0])]);
+    return bias ? this.add(product, bias) : product;
+  }
+
+  matMul(a: string, b: string, transposeB = false): string {
+    return this.graph.node('MatMul', [a, transposeB ? this.transpose(b, [0, 1, 3, 2]) : b]);
+  }
+
+  constant = (value: FloatTensor): string => this.graph.constant(value);
+  add = (a: string, b: string): string => this.graph.node('Add', [a, b]);
+  subtract = (a: string, b: string): string => this.graph.node('Sub', [a, b]);
+  multiply = (a: string, b: string): string => this.graph.node('Mul', [a, b]);
+  scale = (x: string, factor: number): string => this.multiply(x, this.graph.constant(floats([], factor)));
+  relu = (x: string): string => this.graph.node('Relu', [x]);
+  gelu = (x: string): string => this.graph.node('Gelu', [x]);
+  sigmoid = (x: string): string => this.graph.node('Sigmoid', [x]);
+  tanh = (x: string): string => this.graph.node('Tanh', [x]);
+  softmax = (x: string): string => this.graph.node('Softmax', [x], { axis: -1 });
+  dropout = (x: string): string => x;
+  scope = (compute: () => string): string => compute();
+  gather = (x: string, indices: string): string => this.graph.node('Gather', [x, indices], { axis: 0 });
+  concat = (parts: string[], axis: number): string => this.graph.node('Concat', parts, { axis });
+  reshape = (x: string, shape: number[]): string =>
+    this.graph.node('Reshape', [x, this.graph.integers(shape)]);
+  rows = (x: string): string => this.graph.node('Flatten', [x], { axis: -1 });
+  transpose = (x: string, perm: number[]): string => this.graph.node('Transpose', [x], { perm });
+
+  normalize(x: string, width: number, epsilon: number): string {
+    const gain = this.graph.constant(floats([width], 1));
+    return this.graph.node('LayerNormalization', [x, gain], { axis: -1, epsilon: { float: epsilon } });
+  }
+
+  lstm(x: string, weight: string, bias: string, hidden: number): string {
+    const { graph } = this;
+    const inOnnxOrder = (gates: string): string =>
+      this.gather(this.reshape(gates, [4, hidden, -1]), graph.constant(indexList([0, 3, 2, 1])));
+    const both = this.reshape(inOnnxOrder(weight), [1, 4 * hidden, -1]);
+    const biases = this.concat(
+      [this.reshape(inOnnxOrder(bias), [1, -1]), graph.constant(floats([1, 4 * hidden]))],
+      1,
+    );
+    const inputs = [x, this.slice(both, 2, 0, -hidden), this.slice(both, 2, -hidden, 2 ** 31), biases];
+    return graph.node('Squeeze', [graph.node('LSTM', inputs, { hidden_size: hidden }), graph.integers([1])]);
+  }
+
+  pickColumns(x: string, indices: string): string {
+    return this.graph.node('GatherElements', [x, indices], { axis: 1 });
+  }
+
+  firstRows(x: string, count: number): string {
+    return this.slice(x, 0, 0, count);
+  }
+
+  topK(x: string, k: number): { values: string; indices: string } {
+    const [values, indices] = this.graph.nodeWithOutputs('TopK', [x, this.graph.integers([k])], 2, {
+      axis: -1,
+    });
+    return { values, indices: this.graph.node('Cast', [indices], { to: DataType.INT32 }) };
+  }
+
+  split(x: string, count: number): string[] {
+    return this.graph.nodeWithOutputs('Split', [x], count, { axis: -1, num_outputs: count });
+  }
+
+  relationTable(relations: string, count: number, heads: number): RelationTable<string> {
+    const { graph } = this;
+    const identity = floats([count, count]);
+    for (let relation = 0; relation < count; relation++) identity.data[relation * (count + 1)] = 1;
+    const oneHot = this.gather(graph.constant(identity), relations); // [B, M, M, R]
+    const perHead = graph.node('Expand', [
+      graph.node('Unsqueeze', [relations, graph.integers([1])]),
+      graph.integers([1, heads, 1, 1]),
+    ]);
+    const swap = (x: string): string => this.transpose(x, [0, 2, 1, 3]);
+    return {
+      spread: (byRelation) => graph.node('GatherElements', [byRelation, perHead], { axis: 3 }),
+      sum: (byPair) => swap(this.matMul(swap(byPair), oneHot)),
+    };
+  }
+
+  private slice(x: string, axis: number, start: number, end: number): string {
+    return this.graph.node('Slice', [x, ...[start, end, axis].map((value) => this.graph.integers([value]))]);
+  }
+}

@@ -1,0 +1,2 @@
+export * from './bert/bert-folder.js';
+export * from './keywords.js';

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+
+export const FORMAT_VERSION = 1;
+export const ARCHITECTURES = ['lccn', 'copy-transformer', 'transformer'] as const;
+const count = z.int().positive();
+
+export const shapeSchema = z
+  .object({
+    /** The two Transformers are the paper's baselines: characters only, with copying and without. */
+    architecture: z.enum(ARCHITECTURES),
+    width: count,
+    heads: count,
+    feedForward: count,
+    encoderLayers: count,
+    decoderLayers: count,
+    /** Table II's r. */
+    radius: count,
+    /** The most characters of a post that the model reads. */
+    window: count,
+    vocabularySize: count,
+  })
+  .refine(({ width, heads }) => width % (2 * heads) === 0, 'the width must be a multiple of twice the heads');
+
+export const MAX_SUMMARY_LENGTH = 64;
+
+export const searchSchema = z.object({
+  beam: count,
+  minLength: z.int().nonnegative(),
+  maxLength: count.max(MAX_SUMMARY_LENGTH),
+  /** A hypothesis whose log probability trails the best by more than this is dropped. */
+  margin: z.number().positive(),
+  /** Without it, words compete with characters in a single beam. */
+  wordBeam: z.boolean(),
+  /** The rules of search/summary-rules.ts. */
+  rules: z.boolean(),
+  /** Among the finished hypotheses: the paper's best average log probability, or the one the others agree with. */
+  choice: z.enum(['likeliest', 'consensus']),
+  /** Only this many of the most frequent characters can be generated; any can be copied. */
+  shortlist: count,
+  /** The training file whose manner the summaries follow. */
+  style: z.string(),
+});
+
+export const configSchema = z.object({
+  format: z.literal(FORMAT_VERSION, `this release reads model format ${FORMAT_VERSION}`),
+  name: z.string().min(1),
+  shape: shapeSchema,
+  segmenters: z.array(z.string()),
+  search: searchSchema,
+  /** The selectors whose keywords are the only words that can be copied (Section III-E). */
+  maskedBy: z.array(z.string()),
+});
+
+export type Shape = z.infer<typeof shapeSchema>;
+export type SearchSettings = z.infer<typeof searchSchema>;
+export type ModelConfig = z.infer<typeof configSchema>;

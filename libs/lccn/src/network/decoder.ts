@@ -1,0 +1,95 @@
+import type { Ops } from '#engines';
+import type { Shape } from '../config.js';
+import { type Blocks, BRANCH_GAIN } from './blocks.js';
+
+/** What the decoder reads of each post, computed once and shared by its hypotheses. Each is [B, heads, M, ...]. */
+export type Memory<T> = Record<string, T>;
+/** The keys and values of the characters fed so far, a row for each. Each is [rows, d]. */
+export type Cache<T> = Record<string, T>;
+
+const perLayer = (shape: Shape, prefix: string): string[] =>
+  Array.from({ length: shape.decoderLayers }, (_, layer) => [
+    `${prefix}.${layer}.key`,
+    `${prefix}.${layer}.value`,
+  ]).flat();
+const copyNames = (shape: Shape): string[] =>
+  shape.architecture === 'transformer' ? [] : ['copy.key', 'copy.value'];
+
+export const cacheNames = (shape: Shape): string[] => perLayer(shape, 'self');
+export const memoryNames = (shape: Shape): string[] => [...perLayer(shape, 'cross'), ...copyNames(shape)];
+
+export function memorize<T>(blocks: Blocks<T>, encoded: T): Memory<T> {
+  const { ops, shape, width } = blocks;
+  const memory: Memory<T> = {};
+  for (const name of perLayer(shape, 'cross'))
+    memory[name] = blocks.splitHeads(blocks.project(name, encoded));
+  for (const name of copyNames(shape))
+    memory[name] = ops.reshape(blocks.project(name, encoded), [0, 1, -1, width]);
+  return memory;
+}
+
+/** Rows stay packed for the matrices, and are padded post by post only for attention. */
+export class RowLayout<T> {
+  private readonly rowOfSlot: T;
+  private readonly slotOfRow: T;
+
+  constructor(
+    private readonly ops: Ops<T>,
+    name: string,
+  ) {
+    this.rowOfSlot = ops.input(`${name}RowOfSlot`, 'int32', 2);
+    this.slotOfRow = ops.input(`${name}SlotOfRow`, 'int32', 1);
+  }
+
+  /** [rows, n] -> [B, K, n] */
+  pad(rows: T): T {
+    return this.ops.gather(rows, this.rowOfSlot);
+  }
+
+  /** [B, ..., K, n] -> [rows, n] */
+  pack(padded: T): T {
+    return this.ops.gather(this.ops.rows(padded), this.slotOfRow);
+  }
+}
+
+/**
+ * Feeds one character to each row. A row attends to its own ancestors among its post's rows, so training's
+ * whole summaries and the search's trees of prefixes take the same path. Returns s_t [rows, d].
+ */
+export function decodeRows<T>(
+  blocks: Blocks<T>,
+  memory: Memory<T>,
+  past?: Cache<T>,
+): { states: T; cache: Cache<T> } {
+  const { ops, shape } = blocks;
+  const layout = new RowLayout(ops, 'fed');
+  const visible = ops.input('visibleRows', 'int32', 2); // [B, S], among the past rows and then the new ones
+  const ancestry = ops.input('ancestry', 'float32', 4); // [B, 1, K, S]
+  const padding = ops.input('padding', 'float32', 4);
+  const cache: Cache<T> = {};
+
+  const remember = (name: string, h: T): T => {
+    const fresh = blocks.project(name, h);
+    const rows = ops.gather(past ? ops.concat([past[name], fresh], 0) : fresh, visible);
+    cache[name] = ops.rows(rows);
+    return blocks.splitHeads(rows);
+  };
+  const attend = (name: string, h: T, keys: T, values: T, bias: T): T => {
+    const context = blocks.attend(layout.pad(blocks.project(`${name}.query`, h)), keys, values, bias);
+    return blocks.project(`${name}.output`, layout.pack(context), BRANCH_GAIN);
+  };
+
+  const fed = ops.gather(blocks.embeddings(), ops.input('fedIds', 'int32', 1));
+  let x = blocks.positioned(fed, ops.input('fedPositions', 'int32', 1));
+  for (let layer = 0; layer < shape.decoderLayers; layer++) {
+    const [self, cross] = [`self.${layer}`, `cross.${layer}`];
+    x = blocks.residual(x, (h) =>
+      attend(self, h, remember(`${self}.key`, h), remember(`${self}.value`, h), ancestry),
+    );
+    x = blocks.residual(x, (h) =>
+      attend(cross, h, memory[`${cross}.key`], memory[`${cross}.value`], padding),
+    );
+    x = blocks.residual(x, (h) => blocks.feedForward(`decoder.${layer}`, h));
+  }
+  return { states: blocks.normalize(x), cache };
+}

@@ -1,0 +1,75 @@
+import type { RelationTable } from '#engines';
+import { relationCount } from '#lattice';
+import { type Blocks, BRANCH_GAIN } from './blocks.js';
+import { composeTokens } from './token-composition.js';
+
+/** Eq. 2-4, through the 2r + 4 relations instead of an [M, M, d] tensor. */
+function latticeAttention<T>(
+  blocks: Blocks<T>,
+  name: string,
+  x: T,
+  relations: RelationTable<T>,
+  padding: T,
+): T {
+  const { ops, width, heads } = blocks;
+  const [count, headWidth] = [relationCount(blocks.shape.radius), width / heads];
+  const relationKeys = ops.weight({ name: `${name}.relationKeys`, shape: [count, headWidth], deviation: 1 });
+  const relationValues = ops.weight({
+    name: `${name}.relationValues`,
+    shape: [headWidth, count],
+    deviation: 0.3,
+  });
+
+  const queries = blocks.queryHeads(blocks.project(`${name}.query`, x)); // [B, H, M, d / H]
+  const keys = blocks.splitHeads(blocks.project(`${name}.key`, x));
+  const values = blocks.splitHeads(blocks.project(`${name}.value`, x));
+
+  const scores = ops.add(
+    ops.matMul(queries, keys, true),
+    relations.spread(ops.linear(queries, relationKeys)),
+  ); // Eq. 2
+  const weights = ops.softmax(ops.add(scores, padding)); // Eq. 3: [B, H, M, M]
+  return blocks.mergeHeads(
+    ops.add(ops.matMul(weights, values), ops.linear(relations.sum(weights), relationValues)),
+  ); // Eq. 4
+}
+
+function plainAttention<T>(blocks: Blocks<T>, name: string, x: T, padding: T): T {
+  const [keys, values] = ['key', 'value'].map((part) =>
+    blocks.splitHeads(blocks.project(`${name}.${part}`, x)),
+  );
+  return blocks.attend(blocks.project(`${name}.query`, x), keys, values, padding);
+}
+
+/** Section III-C's H: [B, M, d] */
+export function encodeLattice<T>(blocks: Blocks<T>): T {
+  const { ops, shape } = blocks;
+  const padding = ops.input('padding', 'float32', 4); // [B, 1, 1, M]
+  const relations =
+    shape.architecture === 'lccn'
+      ? ops.relationTable(ops.input('relations', 'int32', 3), relationCount(shape.radius), shape.heads)
+      : undefined;
+
+  const tokens = relations
+    ? composeTokens(blocks)
+    : ops.gather(blocks.embeddings(), ops.input('tokenIds', 'int32', 2));
+  let x = blocks.positioned(tokens, ops.input('starts', 'int32', 2));
+  for (let layer = 0; layer < shape.encoderLayers; layer++) {
+    const name = `encoder.${layer}`;
+    x = ops.scope(() => {
+      const attended = blocks.residual(x, (h) => {
+        const context = relations
+          ? latticeAttention(blocks, name, h, relations, padding)
+          : plainAttention(blocks, name, h, padding);
+        return blocks.project(`${name}.output`, context, BRANCH_GAIN);
+      });
+      return blocks.residual(attended, (h) => blocks.feedForward(name, h));
+    });
+  }
+  return blocks.normalize(x);
+}
+
+/** Table IV's "encoder of LCCN": the logit of each token's being in the summary. [B, M, 1] */
+export function keywordLogits<T>(blocks: Blocks<T>, encoded: T): T {
+  return blocks.dense('keywords', encoded, blocks.width, 1, 0.1);
+}

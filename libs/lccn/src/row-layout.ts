@@ -1,0 +1,13 @@
+import { type HostTensor, indexList, indices } from '#engines';
+
+/** The inputs of a decoder's `RowLayout`, for posts with these numbers of rows. */
+export function rowLayoutFeed(name: 'fed' | 'asked', counts: number[]): Record<string, HostTensor> {
+  const slots = Math.max(...counts);
+  const rowOfSlot = indices([counts.length, slots]);
+  const slotOfRow: number[] = [];
+  counts.forEach((count, post) => {
+    for (let slot = post * slots; slot < post * slots + count; slot++)
+      rowOfSlot.data[slot] = slotOfRow.push(slot) - 1;
+  });
+  return { [`${name}RowOfSlot`]: rowOfSlot, [`${name}SlotOfRow`]: indexList(slotOfRow) };
+}

@@ -1,0 +1,114 @@
+import { type HostTensor, indexList, indices, type IndexTensor, MASKED } from '#engines';
+import { type Lattice, MAX_WORD_LENGTH, relativePosition, type Token, tokensOf } from '#lattice';
+import type { Shape } from './config.js';
+import { type Direction, DIRECTIONS } from './network/token-composition.js';
+import type { Vocabulary } from './vocabulary.js';
+
+/** The baselines read characters alone. */
+export function sourceTokens(lattice: Lattice, shape: Shape): Token[] {
+  return tokensOf(shape.architecture === 'lccn' ? lattice : { ...lattice, words: [] });
+}
+
+export const longest = (lists: { length: number }[]): number =>
+  Math.max(...lists.map(({ length }) => length));
+
+/** [B, M] */
+export function tokenTable(posts: Token[][], valueOf: (token: Token, post: number) => number): IndexTensor {
+  const width = longest(posts);
+  const table = indices([posts.length, width]);
+  posts.forEach((tokens, post) =>
+    tokens.forEach((token, m) => (table.data[post * width + m] = valueOf(token, post))),
+  );
+  return table;
+}
+
+/** [B, 1, 1, M]: zero for the tokens that pass, and masked for the others and for padding. */
+export function tokenMask(posts: Token[][], passes: (token: Token, post: number) => boolean): HostTensor {
+  const { data, shape } = tokenTable(posts, (token, post) => Number(passes(token, post)));
+  return {
+    data: Float32Array.from(data, (passed) => (passed ? 0 : MASKED)),
+    shape: [shape[0], 1, 1, shape[1]],
+  };
+}
+
+function relationsOf(posts: Token[][], radius: number): IndexTensor {
+  const width = longest(posts);
+  const relations = indices([posts.length, width, width]);
+  posts.forEach((tokens, post) => {
+    for (let i = 0; i < tokens.length; i++) {
+      const row = (post * width + i) * width;
+      for (let j = 0; j < tokens.length; j++)
+        relations.data[row + j] = relativePosition(tokens[i], tokens[j], radius);
+    }
+  });
+  return relations;
+}
+
+/** The trie that token-composition.ts reads. `characters` are each post's, as places among the distinct ones. */
+function trieFeed(
+  posts: Token[][],
+  characters: number[][],
+  distinct: number,
+  direction: Direction,
+): Record<string, HostTensor> {
+  // Every level starts with one unused node, since an engine cannot run on an empty one.
+  const levels = Array.from({ length: MAX_WORD_LENGTH }, () => ({
+    parents: [0],
+    read: [0],
+    nodes: new Map<number, number>(),
+  }));
+  const nodes = tokenTable(posts, ({ start, end }, post) => {
+    const at = (depth: number): number =>
+      characters[post][direction === 'forward' ? start + depth : end - 1 - depth];
+    let node = at(0);
+    for (let depth = 1; depth < end - start; depth++) {
+      const level = levels[depth];
+      const edge = node * distinct + at(depth);
+      if (!level.nodes.has(edge)) {
+        level.nodes.set(edge, level.parents.push(node) - 1);
+        level.read.push(at(depth));
+      }
+      node = level.nodes.get(edge)!;
+    }
+    return node;
+  });
+
+  const feed: Record<string, HostTensor> = { [`${direction}Nodes`]: nodes };
+  const firstNodes = [0, distinct];
+  for (let depth = 1; depth < MAX_WORD_LENGTH; depth++) {
+    feed[`${direction}Parents${depth}`] = indexList(levels[depth].parents);
+    feed[`${direction}Characters${depth}`] = indexList(levels[depth].read);
+    firstNodes.push(firstNodes[depth] + levels[depth].parents.length);
+  }
+  tokenTable(posts, ({ start, end }) => firstNodes[end - start - 1]).data.forEach(
+    (first, cell) => (nodes.data[cell] += first),
+  );
+  return feed;
+}
+
+/** The encoder's inputs. */
+export function sourceFeed(
+  posts: Token[][],
+  vocabulary: Vocabulary,
+  shape: Shape,
+): Record<string, HostTensor> {
+  const feed = { starts: tokenTable(posts, ({ start }) => start), padding: tokenMask(posts, () => true) };
+  if (shape.architecture !== 'lccn')
+    return { ...feed, tokenIds: tokenTable(posts, ({ text }) => vocabulary.idOf(text)) };
+
+  const places = new Map<number, number>();
+  const placeOf = (id: number): number => places.get(id) ?? places.set(id, places.size).size - 1;
+  const characters = posts.map((tokens) =>
+    tokens.filter(({ start, end }) => end - start === 1).map(({ text }) => placeOf(vocabulary.idOf(text))),
+  );
+  const [backward, forward] = DIRECTIONS.map((direction) =>
+    trieFeed(posts, characters, places.size, direction),
+  );
+  return {
+    ...feed,
+    ...backward,
+    ...forward,
+    distinctCharacters: indexList([...places.keys()]),
+    relations: relationsOf(posts, shape.radius),
+  };
+}

@@ -1,0 +1,2 @@
+export * from './pair-files.js';
+export * from './train.js';

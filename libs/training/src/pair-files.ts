@@ -1,0 +1,72 @@
+import { createReadStream } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+
+export interface Pair {
+  text: string;
+  summary: string;
+}
+
+type Line = [number: number, text: string];
+/** The paper keeps the pairs of PART II and III that LCSTS's annotators scored 3 or more. */
+const LOWEST_HUMAN_SCORE = 3;
+
+async function* linesOf(path: string): AsyncGenerator<Line> {
+  const file = createReadStream(path);
+  const input = /\.gz$/i.test(path) ? pipeline(file, createGunzip(), () => {}) : file;
+  let number = 0;
+  for await (const line of createInterface({ input, crlfDelay: Infinity })) {
+    number++;
+    if (line.includes('\ufffd\ufffd') && !/\p{Script=Han}/u.test(line))
+      throw new Error(`line ${number} is not UTF-8`);
+    if (line.trim()) yield [number, line.trim()];
+  }
+}
+
+function pairOf(place: string, { text, summary }: Partial<Record<keyof Pair, unknown>>): Pair {
+  if (typeof text === 'string' && typeof summary === 'string') return { text, summary };
+  throw new Error(`${place} needs a "text" and a "summary", both strings`);
+}
+
+function jsonPair([number, line]: Line): Pair {
+  let value: unknown;
+  try {
+    value = JSON.parse(line);
+  } catch (cause) {
+    throw new Error(`line ${number} is not JSON: ${(cause as Error).message}`, { cause });
+  }
+  return pairOf(`line ${number}`, value ?? {});
+}
+
+/** LCSTS's PART files look like XML and are not: their text is not escaped. */
+function lcstsPair(number: number, document: string): Pair | undefined {
+  const field = (tag: string): string | undefined => new RegExp(`<${tag}>(.*)</${tag}>`).exec(document)?.[1];
+  const pair = pairOf(`the <doc> that ends on line ${number}`, {
+    text: field('short_text'),
+    summary: field('summary'),
+  });
+  return Number(field('human_label') ?? LOWEST_HUMAN_SCORE) >= LOWEST_HUMAN_SCORE ? pair : undefined;
+}
+
+/** Reads JSON Lines of `{"text", "summary"}` or an LCSTS PART file, plain or gzipped. */
+export async function readPairs(path: string): Promise<Pair[]> {
+  const pairs: Pair[] = [];
+  let document: string | undefined;
+  try {
+    for await (const [number, line] of linesOf(path)) {
+      if (document === undefined && !line.startsWith('<doc')) pairs.push(jsonPair([number, line]));
+      else document = (document ?? '') + line;
+      if (document?.endsWith('</doc>')) {
+        const pair = lcstsPair(number, document);
+        if (pair) pairs.push(pair);
+        document = undefined;
+      }
+    }
+    if (document !== undefined) throw new Error('its last <doc> is not closed');
+    if (pairs.length === 0) throw new Error('it holds no pairs');
+  } catch (cause) {
+    throw new Error(`${path}: ${(cause as Error).message}`, { cause });
+  }
+  return pairs;
+}

@@ -1,0 +1,77 @@
+import type { SearchSettings, Shape } from '#lccn';
+import type { OptimizerSettings } from './optimizer.js';
+
+export interface Recipe {
+  optimizer: OptimizerSettings;
+  /** The factor on every rate, from the step (counted from 1) and the share of the budget that is spent. */
+  pace(step: number, progress: number): number;
+  batch: number;
+  dropout: number;
+}
+
+export interface Preset extends Recipe {
+  shape: Omit<Shape, 'architecture' | 'vocabularySize'>;
+  characters: number;
+}
+
+const PAPER_WIDTH = 512;
+const PAPER_WARM_UP = 4000;
+
+/** A short warm-up, flat, and then linearly to zero over the last 60% of the budget. */
+export const flatThenDown: Recipe['pace'] = (step, progress) =>
+  Math.min(1, step / 60) * Math.min(1, (1 - progress) / 0.6);
+
+export const PRESETS = {
+  small: {
+    shape: {
+      width: 160,
+      heads: 4,
+      feedForward: 320,
+      encoderLayers: 3,
+      decoderLayers: 2,
+      radius: 8,
+      window: 140,
+    },
+    characters: 4000,
+    optimizer: {
+      method: 'muon',
+      rates: { matrices: 3e-3, embeddings: 1e-2, others: 3e-3 },
+      weightDecay: 0.05,
+    },
+    pace: flatThenDown,
+    batch: 32,
+    dropout: 0,
+  },
+  paper: {
+    shape: {
+      width: PAPER_WIDTH,
+      heads: 8,
+      feedForward: 1024,
+      encoderLayers: 6,
+      decoderLayers: 6,
+      radius: 8,
+      window: 140,
+    },
+    characters: 4000,
+    // Vaswani et al. multiply embeddings by the root of the width; ours are stored at that size, so their rate is.
+    optimizer: {
+      method: 'adam',
+      rates: { matrices: 1, embeddings: Math.sqrt(PAPER_WIDTH), others: 1 },
+      weightDecay: 0,
+    },
+    pace: (step) => PAPER_WIDTH ** -0.5 * Math.min(step ** -0.5, step * PAPER_WARM_UP ** -1.5),
+    batch: 64,
+    dropout: 0.1,
+  },
+} satisfies Record<string, Preset>;
+
+export const DEFAULT_SEARCH: Omit<SearchSettings, 'style'> = {
+  beam: 10,
+  minLength: 15,
+  maxLength: 30,
+  margin: 5,
+  wordBeam: true,
+  rules: true,
+  choice: 'consensus',
+  shortlist: 2000,
+};

@@ -1,0 +1,34 @@
+import { loadTensorflow, nativeBackend } from '#engines';
+import { openSegmenters, type SegmenterSettings } from '#lattice';
+import { readCorpusFile } from './corpus.js';
+import { readPairs } from './pair-files.js';
+import { summarizerTask, type SummarizerTaskSettings } from './summarizer-task.js';
+import { type LoopSettings, TrainingLoop, type TrainingReport } from './training-loop.js';
+
+export interface TrainSettings extends SummarizerTaskSettings, LoopSettings, SegmenterSettings {
+  valid?: string;
+  threads: number;
+  batch?: number;
+}
+
+const MOST_VALIDATION_PAIRS = 1000;
+
+/** `files` are as `readCorpusFile` takes them. A folder that holds a checkpoint goes on from it. */
+export async function train(files: string[], settings: TrainSettings): Promise<TrainingReport> {
+  if (!settings.minutes && !settings.pairs) throw new Error('give a budget: --minutes or --pairs');
+  const tf = loadTensorflow({ threads: settings.threads });
+  const inputs = {
+    files: await Promise.all(files.map(readCorpusFile)),
+    validation: settings.valid ? (await readPairs(settings.valid)).slice(0, MOST_VALIDATION_PAIRS) : [],
+    segmenters: await openSegmenters(settings),
+  };
+  const task = await summarizerTask(tf, inputs, settings);
+  task.recipe.batch = settings.batch ?? task.recipe.batch;
+
+  const { weights, progress } = task.checkpoint;
+  const parameters = [...weights.values()].reduce((sum, { data }) => sum + data.length, 0);
+  const device = nativeBackend(tf).isUsingGpuDevice ? 'GPU' : 'CPU';
+  const resumed = progress.pairs > 0 ? `, resuming after ${progress.pairs} pairs` : '';
+  console.error(`training ${(parameters / 1e6).toFixed(2)}M parameters on the ${device}${resumed}`);
+  return new TrainingLoop(tf, task, settings).run();
+}
