@@ -1,7 +1,7 @@
 export interface OutgoingMessage {
   /** Messages with one key keep their order. */
   key: string;
-  value: string;
+  value: string | Buffer;
 }
 
 export interface IncomingMessage {

@@ -17,7 +17,6 @@ export type { Query };
 export const DEFAULT_LOG_CAPACITY = 100_000;
 /** Commits are written together, off the path of a post. A crash repeats at most this much work. */
 const DELETE_DELAY_MS = 500;
-const DELETES_PER_RECLAIM = 10_000;
 
 export interface EmbeddedBusOptions {
   /**
@@ -36,7 +35,6 @@ export class EmbeddedBus implements Bus {
   private readonly subscriptions: Subscription[] = [];
   private deleteTimer?: NodeJS.Timeout;
   private deleting = Promise.resolve();
-  private deletedSinceReclaim = 0;
 
   constructor(
     query: Query,
@@ -118,12 +116,6 @@ export class EmbeddedBus implements Bus {
       .filter(({ from, to }) => from < to);
     if (ranges.length === 0) return;
     await this.tables.delete(ranges);
-    for (const { topic, from, to } of ranges) {
-      this.topic(topic).deleted = to;
-      this.deletedSinceReclaim += to - from;
-    }
-    if (this.deletedSinceReclaim < DELETES_PER_RECLAIM) return;
-    this.deletedSinceReclaim = 0;
-    await this.tables.reclaimSpace();
+    for (const { topic, to } of ranges) this.topic(topic).deleted = to;
   }
 }

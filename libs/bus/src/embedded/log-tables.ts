@@ -9,7 +9,7 @@ export interface TopicBounds {
   next: number;
 }
 
-/** The SQL of the embedded log. Each method but `reclaimSpace` is one round trip. */
+/** The SQL of the embedded log. Each method is one round trip. */
 export class LogTables {
   constructor(private readonly query: Query) {}
 
@@ -87,11 +87,5 @@ export class LogTables {
       `DELETE FROM zhaiyao_log.messages WHERE ${conditions.join(' OR ')}`,
       ranges.flatMap(({ topic, from, to }) => [topic, from, to]),
     );
-  }
-
-  /** PGlite has no background processes to reuse deleted rows and old write-ahead log. */
-  async reclaimSpace(): Promise<void> {
-    await this.query('VACUUM (TRUNCATE false) zhaiyao_log.messages, zhaiyao_log.topics');
-    await this.query('CHECKPOINT');
   }
 }

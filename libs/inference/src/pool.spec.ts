@@ -1,0 +1,146 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, afterEach, expect, it, vi } from 'vitest';
+import { InferenceUnavailableError, ModelUnavailableError, PostInferenceError } from './errors.js';
+import { Pool } from './pool.js';
+import { compiledFile } from './worker-process.js';
+
+const engineModule = join(import.meta.dirname, 'scripted-engine.fixture.mjs');
+const folder = mkdtempSync(join(tmpdir(), 'zhaiyao-pool-'));
+const base = { engineModule, settings: {}, device: 'cpu', workers: 1, batchTokens: 1600 } as const;
+const ids = (count: number) => [...Array(count).keys()];
+const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: 30_000 });
+let pool: Pool<object, { id: number; model: string; batch: number; pid: number }, string>;
+
+async function start(options = {}) {
+  pool = new Pool({ ...base, tokensOf: () => 100, ...options });
+  return pool.start();
+}
+
+function flagFile(name: string) {
+  writeFileSync(join(folder, name), '');
+  return join(folder, name);
+}
+
+afterEach(() => pool.close());
+afterAll(() => rmSync(folder, { recursive: true }));
+
+it('runs a lone post alone, and what arrives together in batches up to the budget', async () => {
+  const onBatch = vi.fn();
+  expect(await start({ onBatch })).toBe('ready');
+  expect(await pool.run({ id: 7 })).toMatchObject({ id: 7, batch: 1 });
+  const results = await Promise.all(ids(40).map((id) => pool.run({ id })));
+  expect(results.map(({ id }) => id)).toEqual(ids(40));
+  expect(onBatch.mock.calls.map(([{ posts }]) => posts)).toEqual([1, 16, 16, 8]);
+  expect(onBatch.mock.calls[1][0]).toMatchObject({ device: 'cpu', paddedTokens: 1600, replay: false });
+});
+
+it('shares what is waiting among the free workers, within a cap on posts', async () => {
+  await start({ workers: 2, batchPosts: 4 });
+  const results = await Promise.all(ids(6).map((id) => pool.run({ id })));
+  expect(results.map(({ batch }) => batch)).toEqual([3, 3, 3, 3, 3, 3]);
+  expect(new Set(results.map(({ pid }) => pid)).size).toBe(2);
+  expect(
+    Math.max(...(await Promise.all(ids(20).map((id) => pool.run({ id })))).map(({ batch }) => batch)),
+  ).toBe(4);
+});
+
+it('runs live posts first, and replays in small batches only while live posts are arriving', async () => {
+  await start();
+  const [alone] = await Promise.all(ids(16).map((id) => pool.run({ id }, { replay: true })));
+  expect(alone.batch).toBe(16);
+  const order: number[] = [];
+  const results = await Promise.all(
+    ids(6).map((id) => pool.run({ id }, { replay: id < 4 }).finally(() => order.push(id))),
+  );
+  expect(order).toEqual([4, 5, 0, 1, 2, 3]);
+  expect(results.map(({ batch }) => batch)).toEqual([1, 1, 1, 1, 2, 2]);
+});
+
+it('slows a caller that awaits room', async () => {
+  await start();
+  let longestQueue = 0;
+  const results = [];
+  for (const id of ids(500)) {
+    await pool.room();
+    results.push(pool.run({ id }));
+    longestQueue = Math.max(longestQueue, pool.waiting);
+  }
+  expect((await Promise.all(results)).map(({ id }) => id)).toEqual(ids(500));
+  expect(longestQueue).toBe(pool.capacity);
+});
+
+it.each(['throw', 'crash'])('fails only the post that makes the model %s', async (fault) => {
+  await start();
+  const results = await Promise.allSettled(ids(4).map((id) => pool.run({ id, fault: id === 2 && fault })));
+  expect(results.map(({ status }) => status)).toEqual(['fulfilled', 'fulfilled', 'rejected', 'fulfilled']);
+  expect((results[2] as PromiseRejectedResult).reason).toBeInstanceOf(PostInferenceError);
+});
+
+it.each(['crash', 'break'])(
+  'replaces a worker after a %s that is no fault of the post, and runs the post again',
+  async (fault) => {
+    const onWarning = vi.fn();
+    await start({ onWarning });
+    const before = await pool.run({ id: 0 });
+    const after = await pool.run({ id: 1, fault, once: flagFile(fault) });
+    expect(after.pid).not.toBe(before.pid);
+    expect(pool.pids).toEqual([after.pid]);
+    expect(onWarning).toHaveBeenCalledWith(expect.stringContaining('the inference worker died'));
+  },
+);
+
+it('halves its batches when memory runs out, and loses nothing', async () => {
+  const onWarning = vi.fn();
+  await start({ settings: { memoryFor: 5 }, onWarning });
+  const results = await Promise.all(ids(64).map((id) => pool.run({ id })));
+  expect(results.map(({ id, batch }) => [id, batch])).toEqual(ids(64).map((id) => [id, 4]));
+  expect(onWarning.mock.calls.length).toBeLessThan(4);
+});
+
+it('does not blame a post when there is no memory even for one', async () => {
+  await start({ settings: { memoryFor: 0 } });
+  await expect(pool.run({ id: 0 })).rejects.toThrow(InferenceUnavailableError);
+});
+
+it('serves several models, and names one that is missing or has changed', async () => {
+  await start();
+  const run = (folder: string, version = folder) => pool.run({}, { model: { folder, version } });
+  const results = await Promise.all([pool.run({}), run('a'), run('b'), run('a'), run('c'), run('d')]);
+  expect(results.map(({ model }) => model)).toEqual(['own', 'a', 'b', 'a', 'c', 'd']);
+  expect(results[5].pid).not.toBe(results[0].pid);
+  await expect(run('missing')).rejects.toThrow(new ModelUnavailableError('missing is not a model folder'));
+  await expect(run('e', 'old')).rejects.toThrow('e now holds the model e, not old');
+});
+
+it("passes on the engine's error at the start, and reports a failure while no worker can restart", async () => {
+  const refuseIf = flagFile('refuse');
+  await expect(start({ workers: 2, settings: { refuseIf } })).rejects.toThrow(
+    'no CUDA device: install the driver',
+  );
+  rmSync(refuseIf);
+  await start({ settings: { refuseIf } });
+  flagFile('refuse');
+  process.kill(pool.pids[0], 'SIGKILL');
+  await expect(pool.run({ id: 0 })).rejects.toThrow(InferenceUnavailableError);
+  expect(pool.failure?.message).toContain('no CUDA device');
+  rmSync(refuseIf);
+  await eventually(() => expect(pool.failure).toBeUndefined());
+  expect(await pool.run({ id: 1 })).toMatchObject({ id: 1 });
+});
+
+it('leaves no worker behind when its process is killed', async () => {
+  const script = `
+    const { Pool } = await import(${JSON.stringify(compiledFile('pool.js'))});
+    await new Pool(${JSON.stringify(base)}).start();
+    console.log('started');`;
+  const parent = spawn(process.execPath, ['--input-type=module', '-e', script]);
+  await once(parent.stdout, 'data');
+  parent.kill('SIGKILL');
+  // The worker shares its parent's stderr, which closes only when both have gone.
+  parent.stderr.resume();
+  expect(await once(parent, 'close')).toEqual([null, 'SIGKILL']);
+});

@@ -1,0 +1,23 @@
+import { once } from 'node:events';
+import { parseArgs } from 'node:util';
+import { runTool } from '../processes.js';
+import { startCluster } from './local-cluster.js';
+
+await runTool(async () => {
+  const { values } = parseArgs({
+    options: {
+      'kafka-port': { type: 'string', default: '19092' },
+      'postgres-port': { type: 'string', default: '15432' },
+    },
+  });
+  const cluster = await startCluster([Number(values['kafka-port']), Number(values['postgres-port'])]);
+  console.log(`export KAFKA_BROKERS=${cluster.kafka.brokers}\nexport DATABASE_URL=${cluster.postgres.url}`);
+  console.error(
+    `Kafka and PostgreSQL are up. Ctrl-C stops them and deletes their data in ${cluster.folder}.`,
+  );
+  const signals = ['SIGINT', 'SIGTERM'];
+  // Under npm, Ctrl-C arrives twice: once from the terminal, and once passed on.
+  for (const signal of signals) process.removeAllListeners(signal).on(signal, () => undefined);
+  await Promise.race(signals.map((signal) => once(process, signal)));
+  await cluster.stop();
+});
