@@ -1,0 +1,36 @@
+import { button, element } from './dom.js';
+import { setFilter } from './filter.js';
+import { shownTime, text } from './language.js';
+import { trace } from './trace.js';
+
+const MOST_TAGS = 2;
+
+function details(item) {
+  const { url, copies, fingerprint } = item;
+  return trace(
+    item,
+    // Any other scheme could run a script.
+    /^https?:\/\//i.test(url ?? '') &&
+      element('a', { href: url, target: '_blank', rel: 'noreferrer' }, text('original')),
+    copies > 1 && button('.tag', () => setFilter({ fingerprint }), text('showCopies', copies)),
+  );
+}
+
+/** One summary in the list, which opens to show its post. */
+export function card(item) {
+  const about = element(
+    'span.about',
+    {},
+    item.posted_at
+      ? element('time', { dateTime: item.posted_at }, shownTime(item.posted_at))
+      : element('span', {}, text('undated')),
+    item.author && element('span.author', {}, item.author),
+    ...item.hashtags.slice(0, MOST_TAGS).map((hashtag) => element('span.topic', {}, `#${hashtag}`)),
+    item.method !== 'lccn' && element('span.method', {}, text(item.method)),
+    item.copies > 1 && element('span.copies', {}, text('copies', item.copies)),
+  );
+  const line = element('span.line', { lang: 'zh' }, item.summary || item.text.slice(0, 140));
+  const node = element(`details.card.${item.method}`, {}, element('summary', {}, line, about));
+  node.addEventListener('toggle', () => node.append(details(item)), { once: true });
+  return node;
+}

@@ -1,0 +1,81 @@
+/* global addEventListener, document, FormData, scrollTo */
+import { address } from './api.js';
+import { byId } from './dom.js';
+import { Feed } from './feed.js';
+import { currentFilter, setFilter } from './filter.js';
+import { beijingTime, switchLanguage, text, translatePage } from './language.js';
+import { watchPipeline } from './pipeline.js';
+import { setUpPreview } from './preview.js';
+import { refreshTrends, showTrends } from './trends.js';
+
+const form = byId('search');
+let feed;
+let isPaused = false;
+let connection = 'connecting';
+
+function showConnection() {
+  const state = connection === 'live' && isPaused ? 'paused' : connection;
+  byId('connection').dataset.state = state;
+  byId('connection').textContent = text(state);
+  byId('offline').hidden = state !== 'disconnected';
+  byId('pause').textContent = text(isPaused ? 'resume' : 'pause');
+}
+
+function onConnection(isUp) {
+  if (isUp && connection === 'disconnected') refreshTrends();
+  connection = isUp ? 'live' : 'disconnected';
+  showConnection();
+}
+
+function showView(view) {
+  document.body.dataset.view = view;
+  for (const tab of document.querySelectorAll('[data-show]'))
+    tab.ariaCurrent = String(tab.dataset.show === view);
+  scrollTo(0, 0);
+}
+
+/** An address may give a time with a zone, or a day alone; the field takes neither. */
+function fieldTime(time = '') {
+  if (/T.*(?:Z|[+-]\d\d:\d\d)$/.test(time) && Date.parse(time)) return beijingTime(time);
+  return time.length === 10 ? `${time}T00:00` : time;
+}
+
+function showSearch() {
+  const filter = currentFilter();
+  const isNarrowed = Object.keys(filter).length > 0;
+  for (const name of ['q', 'hashtag']) form.elements[name].value = filter[name] ?? '';
+  for (const name of ['from', 'to']) form.elements[name].value = fieldTime(filter[name]);
+  byId('heading').textContent = text(filter.fingerprint ? 'group' : isNarrowed ? 'found' : 'newest');
+  byId('clear').hidden = !isNarrowed;
+  byId('export').href = address('v1/summaries/export', filter);
+  showView('feed');
+  feed?.close();
+  feed = new Feed(filter, {
+    isPaused: () => isPaused,
+    onConnection,
+    onArrival: refreshTrends,
+    reload: showSearch,
+  });
+  showTrends();
+}
+
+translatePage();
+Object.assign(byId('language'), { textContent: text('otherLanguage'), onclick: switchLanguage });
+for (const tab of document.querySelectorAll('[data-show]')) tab.onclick = () => showView(tab.dataset.show);
+form.onsubmit = (event) => {
+  event.preventDefault();
+  setFilter(Object.fromEntries(new FormData(form)));
+};
+byId('clear').onclick = () => setFilter({});
+byId('overflow').onclick = showSearch;
+byId('pause').onclick = () => {
+  isPaused = !isPaused;
+  if (!isPaused) feed.release();
+  showConnection();
+};
+addEventListener('popstate', showSearch);
+
+showConnection();
+showSearch();
+watchPipeline();
+setUpPreview();

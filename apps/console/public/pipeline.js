@@ -1,0 +1,67 @@
+/* global document, setTimeout */
+import { request } from './api.js';
+import { byId, element, placeholders } from './dom.js';
+import { number, text } from './language.js';
+
+const POLL_MS = 2000;
+const RATE_SAMPLES = 5;
+const STAGES = ['segmenter', 'selector', 'summarizer'];
+
+const samples = [];
+
+/** Posts stored a second, over the last few polls. */
+function rate(stored) {
+  samples.push({ stored, time: Date.now() });
+  if (samples.length > RATE_SAMPLES) samples.shift();
+  const seconds = (Date.now() - samples[0].time) / 1000;
+  return samples.length > 1 ? Math.max(0, stored - samples[0].stored) / seconds : 0;
+}
+
+const figure = (name, value, classes = '') =>
+  element(
+    `div${classes}`,
+    {},
+    element('b', {}, value === undefined ? '?' : number(value)),
+    element('span', {}, text(name)),
+  );
+
+const feedRow = ({ url, healthy, error }) =>
+  element(
+    healthy ? 'li' : 'li.failing',
+    { title: url },
+    url.replace(/^https?:\/\//, ''),
+    error && element('small', {}, error),
+  );
+
+function draw({ deployment, stored, dead, lag, feeds }) {
+  const stages = STAGES.map((stage) => figure(stage, lag?.[stage], lag?.[stage] > 0 ? '.busy' : ''));
+  const parts = [
+    element(
+      'div.figures',
+      {},
+      figure('rate', rate(stored)),
+      figure('stored', stored),
+      figure('dead', dead, dead > 0 ? '.failing' : ''),
+    ),
+    element('h3', {}, text('lag')),
+    element('div.stages', {}, ...stages),
+  ];
+  if (feeds.length > 0)
+    parts.push(element('h3', {}, text('feeds')), element('ul.feeds', {}, ...feeds.map(feedRow)));
+  byId('deployment').textContent = text(deployment);
+  byId('pipeline').replaceChildren(...parts);
+}
+
+async function poll() {
+  if (!document.hidden) {
+    const status = await request('v1/status').catch(() => undefined);
+    byId('pipeline').classList.toggle('stale', !status);
+    if (status) draw(status);
+  }
+  setTimeout(poll, POLL_MS);
+}
+
+export function watchPipeline() {
+  byId('pipeline').append(...placeholders(1));
+  poll();
+}

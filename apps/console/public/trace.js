@@ -1,0 +1,95 @@
+import { button, element } from './dom.js';
+import { setFilter } from './filter.js';
+import { text } from './language.js';
+
+const TINTS = 4;
+
+/** For each code point of the post, the indexes of the pieces that were copied from it. */
+function piecesAt(pieces, length) {
+  const owners = Array.from({ length }, () => []);
+  pieces.forEach(({ text: copy, copied, start }, index) => {
+    if (copied) [...copy].forEach((_, offset) => owners[start + offset]?.push(index));
+  });
+  return owners;
+}
+
+/** The post as runs of plain text and marks. */
+function markedPost(post, pieces) {
+  const characters = [...post];
+  const owners = piecesAt(pieces, characters.length);
+  const runs = [];
+  characters.forEach((character, at) => {
+    if (runs.at(-1)?.owners.join() === owners[at].join()) runs.at(-1).text += character;
+    else runs.push({ text: character, owners: owners[at] });
+  });
+  return runs.map((run) => {
+    if (run.owners.length === 0) return run.text;
+    const mark = element(`mark.tint-${run.owners[0] % TINTS}`, {}, run.text);
+    mark.dataset.pieces = run.owners.join(' ');
+    return mark;
+  });
+}
+
+function pieceNode({ text: words, copied }, index) {
+  if (!copied) return element('span.generated', { title: text('generated') }, words);
+  const node = element(
+    `button.copied.tint-${index % TINTS}`,
+    { type: 'button', title: text('copied') },
+    words,
+  );
+  node.dataset.pieces = index;
+  return node;
+}
+
+/** Pointing at a copied word, or at its place in the post, lights up both. */
+function linkPieces(root) {
+  const light = ({ target }) => {
+    const [index] = target.dataset?.pieces?.split(' ') ?? [];
+    for (const node of root.querySelectorAll('[data-pieces]')) {
+      node.classList.toggle('lit', node.dataset.pieces.split(' ').includes(index));
+    }
+  };
+  root.addEventListener('pointerover', light);
+  root.addEventListener('focusin', light);
+  root.addEventListener('click', (event) => {
+    light(event);
+    if (event.target.matches('.copied')) root.querySelector('mark.lit')?.scrollIntoView({ block: 'nearest' });
+  });
+  return root;
+}
+
+const fact = (name, ...values) =>
+  values.some(Boolean) && element('div', {}, element('dt', {}, text(name)), element('dd', {}, ...values));
+
+/** A summary beside its post, each word traced to where it came from. */
+export function trace(item, ...links) {
+  const keywords = item.keywords.map((word) => button('.chip', () => setFilter({ q: word }), word));
+  const hashtags = item.hashtags.map((hashtag) =>
+    button('.tag', () => setFilter({ hashtag }), `#${hashtag}`),
+  );
+  const legend = element(
+    'p.legend',
+    {},
+    element('span.tint-0', {}, text('copied')),
+    element('span.generated', {}, text('generated')),
+  );
+  const traced = element(
+    'div.traced',
+    {},
+    item.summary
+      ? element('p.pieces', { lang: 'zh' }, ...item.pieces.map(pieceNode))
+      : element('p.legend', {}, text('skipped')),
+    item.summary && legend,
+    element('blockquote', { lang: 'zh', ariaLabel: text('post') }, ...markedPost(item.text, item.pieces)),
+    element('p.links', {}, ...links),
+  );
+  const facts = element(
+    'dl.facts',
+    {},
+    fact('headline', item.headline),
+    fact('keywords', ...keywords),
+    fact('hashtags', ...hashtags),
+    fact('model', element('code', {}, item.model_version)),
+  );
+  return linkPieces(element('div.trace', {}, traced, facts));
+}

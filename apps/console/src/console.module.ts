@@ -1,0 +1,24 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { PageController } from './page.controller.js';
+import { PreviewController } from './preview/preview.controller.js';
+import { PreviewService } from './preview/preview.service.js';
+import type { ModelSettings } from './preview/text-pipeline.js';
+import { SearchController } from './search/search.controller.js';
+import { SummaryQueries } from './search/summary-queries.js';
+import { StreamController } from './stream/stream.controller.js';
+import { SummaryStream } from './stream/summary-stream.js';
+
+@Module({})
+export class ConsoleModule {
+  static register(settings: ModelSettings): DynamicModule {
+    return {
+      module: ConsoleModule,
+      controllers: [PageController, SearchController, StreamController, PreviewController],
+      providers: [
+        SummaryQueries,
+        SummaryStream,
+        { provide: PreviewService, useFactory: () => new PreviewService(settings) },
+      ],
+    };
+  }
+}

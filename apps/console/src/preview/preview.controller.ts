@@ -1,0 +1,27 @@
+import { BadRequestException, Body, Controller, HttpCode, Post } from '@nestjs/common';
+import { ApiBody, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { z } from 'zod';
+import { acceptPost, PostError } from '#posts';
+import { openApiSchema, validated } from '#service';
+import { type Preview, previewSchema, PreviewService } from './preview.service.js';
+
+const requestSchema = z.object({ text: z.string() });
+
+@ApiTags('summaries')
+@Controller('v1/preview')
+export class PreviewController {
+  constructor(private readonly previews: PreviewService) {}
+
+  @Post()
+  @HttpCode(200)
+  @ApiOperation({ summary: 'Summarize one text and show its word lattice, storing nothing' })
+  @ApiBody({ schema: openApiSchema(requestSchema) })
+  @ApiOkResponse({ schema: openApiSchema(previewSchema) })
+  async preview(@Body(validated(requestSchema)) request: z.infer<typeof requestSchema>): Promise<Preview> {
+    try {
+      return await this.previews.preview(acceptPost(request).post.text);
+    } catch (error) {
+      throw error instanceof PostError ? new BadRequestException(error.message) : error;
+    }
+  }
+}

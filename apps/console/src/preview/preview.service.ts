@@ -1,0 +1,78 @@
+import {
+  HttpException,
+  type OnModuleDestroy,
+  ServiceUnavailableException,
+  UnprocessableEntityException,
+} from '@nestjs/common';
+import { z } from 'zod';
+import { PostInferenceError } from '#inference';
+import { rowSchema } from '../search/schemas.js';
+import { type ModelSettings, openTextPipeline, type TextPipeline } from './text-pipeline.js';
+
+const IDLE_MS = 5 * 60_000;
+const MOST_AT_ONCE = 32;
+
+export const previewSchema = rowSchema
+  .pick({
+    text: true,
+    headline: true,
+    hashtags: true,
+    summary: true,
+    method: true,
+    pieces: true,
+    keywords: true,
+    model_version: true,
+  })
+  .extend({
+    lattice: z.object({
+      text: z.string().describe('The cleaned text that the model read'),
+      words: z.array(z.array(z.int()).length(2)).describe('Potential words, as [start, end) in code points'),
+      offsets: z.array(z.int()).describe("Each character's offset in the post"),
+    }),
+  });
+export type Preview = z.infer<typeof previewSchema>;
+
+/** Summarizes a text without storing it. Its worker starts on first use, and ends when it has been idle. */
+export class PreviewService implements OnModuleDestroy {
+  private pipeline?: Promise<TextPipeline>;
+  private idleTimer?: NodeJS.Timeout;
+  private underWay = 0;
+
+  constructor(private readonly settings: ModelSettings) {}
+
+  async preview(text: string): Promise<Preview> {
+    if (this.underWay >= MOST_AT_ONCE) throw new HttpException('too many previews at once: try again', 429);
+    this.underWay++;
+    clearTimeout(this.idleTimer);
+    try {
+      this.pipeline ??= openTextPipeline({ ...this.settings, workers: 1, threads: 1 });
+      const { prepared, summary: result } = await (await this.pipeline).summarize(text);
+      const { headline, hashtags, lattice, offsets } = prepared;
+      const { summary, method, pieces, keywords, modelVersion: model_version } = result;
+      return {
+        text,
+        headline,
+        hashtags,
+        summary,
+        method,
+        pieces,
+        keywords,
+        model_version,
+        lattice: { ...lattice, offsets },
+      };
+    } catch (error) {
+      if (error instanceof PostInferenceError) throw new UnprocessableEntityException(error.message);
+      await this.onModuleDestroy();
+      throw new ServiceUnavailableException(`the model cannot run here: ${(error as Error).message}`);
+    } finally {
+      if (--this.underWay === 0)
+        this.idleTimer = setTimeout(() => void this.onModuleDestroy(), IDLE_MS).unref();
+    }
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    const opened = this.pipeline?.catch(() => undefined);
+    this.pipeline = undefined;
+    await (await opened)?.close();
+  }
+}

@@ -1,0 +1,41 @@
+import { searchTerms } from '#store';
+import type { Filter } from './schemas.js';
+
+/** Collects a query's values, so that none is ever written into its text. */
+export class Parameters {
+  readonly values: unknown[] = [];
+
+  add(value: unknown, type: string): string {
+    return `$${this.values.push(value)}::${type}`;
+  }
+}
+
+export const termsOf = ({ q = [] }: Filter): number[] => searchTerms(q.join(' '));
+export const all = (conditions: string[]): string => conditions.join(' and ') || 'true';
+
+/** The filter's range, on any table with a timeline_at. */
+export function inRange({ from, to }: Filter, table: string, parameters: Parameters): string[] {
+  const conditions: string[] = [];
+  if (from) conditions.push(`${table}.timeline_at >= ${parameters.add(from, 'timestamptz')}`);
+  if (to) conditions.push(`${table}.timeline_at < ${parameters.add(to, 'timestamptz')}`);
+  return conditions;
+}
+
+/** The rest of the filter, as tests of one row, cheapest first. strpos has no wildcards: % is text. */
+export function rowTests(filter: Filter, row: string, parameters: Parameters): string[] {
+  const { q = [], hashtag, fingerprint } = filter;
+  const tests: string[] = [];
+  if (fingerprint) tests.push(`${row}.fingerprint = ${parameters.add(fingerprint, 'text')}`);
+  if (hashtag) tests.push(`${parameters.add(hashtag, 'text')} = any (${row}.hashtags)`);
+  if (q.length > 0) tests.push(`${row}.terms @> ${parameters.add(termsOf(filter), 'integer[]')}`);
+  for (const word of q) {
+    tests.push(
+      `strpos(lower(${row}.text || ' ' || ${row}.summary), lower(${parameters.add(word, 'text')})) > 0`,
+    );
+  }
+  return tests;
+}
+
+/** The planner cannot estimate these tests. Inside a CASE they run in order, and do not sway its choice of index. */
+export const opaque = (tests: string[]): string[] =>
+  tests.length > 0 ? [`case when ${all(tests)} then true else false end`] : [];

@@ -1,0 +1,116 @@
+import { z } from 'zod';
+import { storableText } from '#contracts';
+import { parseDate } from '#posts';
+
+const MOST_WORDS = 10;
+const CURSOR = /^(-?\d{1,14})_(\d{1,15})$/;
+
+/** A form sends its empty fields too. */
+const optional = <Output>(
+  schema: z.ZodType<Output, string>,
+  description: string,
+): z.ZodType<Output | undefined> =>
+  z
+    .string()
+    .trim()
+    .transform((text) => text || undefined)
+    .pipe(schema.optional())
+    .optional()
+    .describe(description);
+
+const time = z
+  .string()
+  .transform((text) => parseDate(text).date)
+  .pipe(z.date('expected a time such as 2024-05-31, 2024-05-31T18:00 (Beijing) or 2024-05-31T10:00Z'));
+const words = storableText
+  .max(200)
+  .transform((text) => text.split(/\s+/))
+  .refine((all) => all.length <= MOST_WORDS, `at most ${MOST_WORDS} words`);
+const hashtag = storableText.max(200).transform((text) => text.replace(/^#|#$/g, ''));
+
+/** A place in the timeline. */
+export interface Position {
+  time: Date;
+  seq: string;
+}
+export const cursorOf = ({ time, seq }: Position): string => `${time.getTime()}_${seq}`;
+const cursor = z
+  .string()
+  .regex(CURSOR, 'expected the next_cursor of an earlier answer')
+  .transform((text): Position => ({ time: new Date(Number(text.split('_')[0])), seq: text.split('_')[1] }));
+
+export const filterSchema = z.object({
+  q: optional(words, 'Words, separated by spaces, that must all be in the post or its summary'),
+  hashtag: optional(hashtag, 'A whole hashtag, with or without its marks'),
+  from: optional(time, 'Posts from this time on. Beijing time unless it has a zone'),
+  to: optional(time, 'Posts before this time'),
+  fingerprint: optional(storableText.max(200), 'The posts of one group of copies'),
+});
+export type Filter = z.output<typeof filterSchema>;
+
+const collapse = z.stringbool().describe('Give only the newest of the posts that have the same cleaned text');
+
+export const searchSchema = filterSchema.extend({
+  collapse: collapse.prefault('true'),
+  cursor: optional(cursor, 'The next_cursor of the page before'),
+  limit: z.coerce.number().int().min(1).max(500).default(50).describe('The most items in a page'),
+});
+export type Search = z.output<typeof searchSchema>;
+
+export const exportSchema = filterSchema.extend({ collapse: collapse.prefault('false') });
+
+export const eventIdSchema = optional(
+  z
+    .string()
+    .regex(/^\d{1,15}$/, 'expected the id of an earlier event')
+    .transform(Number),
+  'Start after this event. The Last-Event-ID header goes before it',
+);
+export const streamSchema = filterSchema.extend({ after: eventIdSchema });
+
+export const pieceSchema = z.object({ text: z.string(), copied: z.boolean(), start: z.int().nullable() });
+
+/** The columns of the `summaries` view. */
+export const rowSchema = z.object({
+  source: z.string(),
+  post_id: z.string(),
+  author: z.string().nullable(),
+  url: z.string().nullable(),
+  posted_at: z.iso.datetime().nullable(),
+  text: z.string(),
+  headline: z.string().nullable(),
+  hashtags: z.array(z.string()),
+  summary: z.string(),
+  method: z.enum(['lccn', 'verbatim', 'skipped']),
+  pieces: z.array(pieceSchema),
+  keywords: z.array(z.string()),
+  score: z.number().nullable(),
+  model_version: z.string(),
+  summarized_at: z.iso.datetime(),
+  selector: z.string(),
+  search: z.record(z.string(), z.unknown()),
+  fingerprint: z.string(),
+});
+
+export const itemSchema = rowSchema.extend({
+  copies: z.int().describe('Stored posts with this cleaned text'),
+});
+export type Item = z.infer<typeof itemSchema>;
+
+export const pageSchema = z.object({
+  items: z.array(itemSchema),
+  next_cursor: z.string().nullable(),
+  last_event_id: z.string().describe('Give it to the stream as `after`, to miss nothing since this page'),
+});
+export type Page = z.infer<typeof pageSchema>;
+
+export const trendsSchema = z.object({
+  posts: z.int().describe('How many posts were counted'),
+  truncated: z.boolean().describe('Whether older posts match too, and were left out'),
+  bucket_seconds: z.int(),
+  timeline: z
+    .array(z.object({ start: z.iso.datetime(), posts: z.int() }))
+    .describe('Buckets that hold a post'),
+  hashtags: z.array(z.object({ hashtag: z.string(), posts: z.int() })),
+});
+export type Trends = z.infer<typeof trendsSchema>;

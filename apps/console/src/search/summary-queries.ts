@@ -1,0 +1,167 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { all, inRange, opaque, Parameters, rowTests, termsOf } from './conditions.js';
+import {
+  cursorOf,
+  type Filter,
+  type Item,
+  type Page,
+  type Position,
+  rowSchema,
+  type Search,
+  type Trends,
+} from './schemas.js';
+
+/** Up to this many posts with a search's terms are sorted. With more, walking the timeline fills a page sooner. */
+const MOST_CANDIDATES = 2000;
+export const MOST_COUNTED_POSTS = 100_000;
+const MOST_BUCKETS = 60;
+const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];
+const BUCKET_SECONDS = [
+  MINUTE,
+  5 * MINUTE,
+  15 * MINUTE,
+  HOUR,
+  3 * HOUR,
+  6 * HOUR,
+  DAY,
+  7 * DAY,
+  30 * DAY,
+  91 * DAY,
+  365 * DAY,
+];
+const COLUMNS = `s.seq, s.timeline_at, ${Object.keys(rowSchema.shape)
+  .map((name) => `s.${name}`)
+  .join(', ')}`;
+
+type Row = Omit<Item, 'copies'> & { seq: string; timeline_at: Date };
+type Selection = Filter & { collapse?: boolean; cursor?: Position; limit: number };
+
+/** The console's reads. Each takes about as long however many posts are stored. */
+@Injectable()
+export class SummaryQueries {
+  constructor(private readonly dataSource: DataSource) {}
+
+  /** Rows get their seq in commit order, so every row up to this one can be read. */
+  async lastSeq(): Promise<number> {
+    const [{ value }] = await this.dataSource.query<[{ value: string }]>(
+      `select value from zhaiyao_private.counters where name = 'last_seq'`,
+    );
+    return Number(value);
+  }
+
+  async search(search: Search): Promise<Page> {
+    const lastSeq = await this.lastSeq();
+    const parameters = new Parameters();
+    const sql = await this.newestFirst(COLUMNS, { ...search, limit: search.limit + 1 }, parameters);
+    const rows = await this.dataSource.query<Row[]>(sql, parameters.values);
+    const last = rows.length > search.limit ? rows[search.limit - 1] : undefined;
+    return {
+      items: await this.withCopies(rows.slice(0, search.limit)),
+      next_cursor: last ? cursorOf({ time: last.timeline_at, seq: last.seq }) : null,
+      last_event_id: String(lastSeq),
+    };
+  }
+
+  /** The matching rows with after < seq <= upTo, in the order in which they were stored. */
+  async storedBetween(filter: Filter, after: number, upTo: number): Promise<{ seq: string; item: Item }[]> {
+    const parameters = new Parameters();
+    const tests = opaque([...inRange(filter, 's', parameters), ...rowTests(filter, 's', parameters)]);
+    const rows = await this.dataSource.query<Row[]>(
+      `select ${COLUMNS} from zhaiyao_private.summaries s
+       where seq > ${parameters.add(after, 'bigint')} and seq <= ${parameters.add(upTo, 'bigint')} and ${all(tests)}
+       order by seq`,
+      parameters.values,
+    );
+    return (await this.withCopies(rows)).map((item, index) => ({ seq: rows[index].seq, item }));
+  }
+
+  async trends(filter: Filter): Promise<Trends> {
+    const parameters = new Parameters();
+    const selection = { ...filter, limit: MOST_COUNTED_POSTS };
+    const matching = await this.newestFirst('s.timeline_at, s.hashtags', selection, parameters);
+    const [trends] = await this.dataSource.query<[Omit<Trends, 'truncated'>]>(
+      `with matching as materialized (${matching}),
+       span as (select count(*)::integer as posts, extract(epoch from max(timeline_at) - min(timeline_at)) as seconds from matching),
+       bucket as materialized (
+         select coalesce(min(size), ${BUCKET_SECONDS.at(-1)}) as size from span, unnest(array[${BUCKET_SECONDS.join()}]) size
+         where size::bigint * ${MOST_BUCKETS} >= coalesce(seconds, 0))
+       select posts, size as bucket_seconds,
+         (select coalesce(json_agg(bars order by start), '[]') from (
+            select date_bin(make_interval(secs => size), timeline_at, '2001-01-01 00:00+08') as start, count(*) as posts
+            from matching group by 1) bars) as timeline,
+         (select coalesce(json_agg(top), '[]') from (
+            select hashtag, count(*) as posts from matching, unnest(hashtags) hashtag
+            group by 1 order by 2 desc, max(timeline_at) desc, 1 limit 10) top) as hashtags
+       from span, bucket`,
+      parameters.values,
+    );
+    const timeline = trends.timeline.map(({ start, posts }) => ({
+      start: new Date(start).toISOString(),
+      posts,
+    }));
+    return { ...trends, timeline, truncated: trends.posts === MOST_COUNTED_POSTS };
+  }
+
+  /** A query for the newest matching posts, which reads the index that reaches them soonest. */
+  private async newestFirst(columns: string, selection: Selection, parameters: Parameters): Promise<string> {
+    const { hashtag, fingerprint, cursor, collapse, limit } = selection;
+    const candidates = await this.candidates(selection);
+    let from = 'zhaiyao_private.summaries s';
+    let ordered = 's';
+    const conditions = ['s.newest'];
+    // OFFSET 0 keeps each of these joins a loop of look-ups by seq.
+    const rowAt = (seq: string): string =>
+      `lateral (select * from zhaiyao_private.summaries where seq = ${seq} offset 0) s`;
+    if (candidates) {
+      from = `unnest(${parameters.add(candidates, 'bigint[]')}) candidate, ${rowAt('candidate')}`;
+    } else if (fingerprint) {
+      conditions.push(`s.fingerprint = ${parameters.add(fingerprint, 'text')}`);
+    } else if (hashtag) {
+      [from, ordered] = [`zhaiyao_private.hashtags h, ${rowAt('h.seq')}`, 'h'];
+      conditions.push(`h.hashtag = ${parameters.add(hashtag, 'text')}`);
+    }
+    conditions.push(...inRange(selection, ordered, parameters));
+    if (cursor) {
+      const position = `${parameters.add(cursor.time, 'timestamptz')}, ${parameters.add(cursor.seq, 'bigint')}`;
+      conditions.push(`(${ordered}.timeline_at, ${ordered}.seq) < (${position})`);
+    }
+    const tests = rowTests(selection, 's', parameters);
+    if (collapse) tests.push(this.hasNoLaterCopy(selection, parameters));
+    return `select ${columns} from ${from} where ${all([...conditions, ...opaque(tests)])}
+      order by ${ordered}.timeline_at desc, ${ordered}.seq desc limit ${parameters.add(limit, 'integer')}`;
+  }
+
+  /** Only a copy that matches too can stand for a post. */
+  private hasNoLaterCopy(filter: Filter, parameters: Parameters): string {
+    const tests = opaque([...inRange(filter, 'later', parameters), ...rowTests(filter, 'later', parameters)]);
+    return `(select true from zhaiyao_private.summaries later
+      where later.newest and later.fingerprint = s.fingerprint
+        and (later.timeline_at, later.seq) > (s.timeline_at, s.seq) and ${all(tests)}
+      order by later.timeline_at, later.seq limit 1) is null`;
+  }
+
+  /** The posts that have all of the filter's terms, unless they are many. */
+  private async candidates(filter: Filter): Promise<string[] | undefined> {
+    const terms = termsOf(filter);
+    if (terms.length === 0) return undefined;
+    const rows = await this.dataSource.query<{ seq: string }[]>(
+      `with found as materialized (select seq from zhaiyao_private.summaries where newest and terms @> $1::integer[])
+       select seq from found limit ${MOST_CANDIDATES + 1}`,
+      [terms],
+    );
+    return rows.length > MOST_CANDIDATES ? undefined : rows.map(({ seq }) => seq);
+  }
+
+  private async withCopies(rows: Row[]): Promise<Item[]> {
+    if (rows.length === 0) return [];
+    const groups = await this.dataSource.query<{ wanted: string; copies: number }[]>(
+      `select wanted, (select count(*)::integer from zhaiyao_private.summaries where newest and fingerprint = wanted) as copies
+       from unnest($1::text[]) wanted`,
+      [[...new Set(rows.map(({ fingerprint }) => fingerprint))]],
+    );
+    const copies = new Map(groups.map((group) => [group.wanted, group.copies]));
+    // eslint-disable-next-line @typescript-eslint/no-unused-vars -- these two columns are private
+    return rows.map(({ seq, timeline_at, ...row }) => ({ ...row, copies: copies.get(row.fingerprint) ?? 1 }));
+  }
+}

@@ -1,0 +1,49 @@
+import { pipeline } from 'node:stream/promises';
+import { Controller, Get, Headers, Inject, Query, Res } from '@nestjs/common';
+import { ApiHeader, ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
+import type { Response } from 'express';
+import type { Logger } from 'pino';
+import type { z } from 'zod';
+import { LOG, openApiSchema, validated } from '#service';
+import { ApiQueries } from '../search/api-queries.js';
+import { eventIdSchema, itemSchema, streamSchema } from '../search/schemas.js';
+import { SummaryQueries } from '../search/summary-queries.js';
+import { SummaryStream } from './summary-stream.js';
+
+@ApiTags('summaries')
+@Controller('v1/summaries')
+export class StreamController {
+  constructor(
+    private readonly queries: SummaryQueries,
+    private readonly summaries: SummaryStream,
+    @Inject(LOG) private readonly log: Logger,
+  ) {}
+
+  @Get('stream')
+  @ApiOperation({ summary: 'Each matching summary as it is stored, as server-sent events' })
+  @ApiQueries(streamSchema)
+  @ApiHeader({ name: 'last-event-id', required: false, description: 'Resume after this event' })
+  @ApiProduces('text/event-stream')
+  @ApiOkResponse({ description: "Each event's data is one item", schema: openApiSchema(itemSchema) })
+  async stream(
+    @Query(validated(streamSchema)) { after, ...filter }: z.output<typeof streamSchema>,
+    @Headers('last-event-id') lastEventId: string | undefined,
+    @Res() response: Response,
+  ): Promise<void> {
+    const gone = new AbortController();
+    response.on('close', () => gone.abort());
+    const resumeAfter = validated(eventIdSchema).transform(lastEventId, { type: 'custom' }) ?? after;
+    const lastSeq = await this.queries.lastSeq();
+    const position = Math.min(resumeAfter ?? lastSeq, lastSeq);
+
+    response.type('text/event-stream').set({ 'cache-control': 'no-store', 'x-accel-buffering': 'no' });
+    const signal = AbortSignal.any([gone.signal, this.summaries.stopped]);
+    // After any fault the client reconnects, and loses nothing.
+    await pipeline(this.summaries.events(filter, position, lastSeq, signal), response, { signal }).catch(
+      (error: Error) => {
+        if (!signal.aborted) this.log.warn(`closed a stream of summaries: ${error.message}`);
+        response.destroy();
+      },
+    );
+  }
+}
