@@ -45,11 +45,12 @@ export async function waitUntil(
   what: string,
   check: () => boolean | Promise<boolean>,
   seconds = 120,
+  pauseMs = 200,
 ): Promise<void> {
   const deadline = Date.now() + seconds * 1000;
   while (!(await check())) {
     if (Date.now() > deadline) throw new Error(`gave up after ${seconds} s of waiting for ${what}`);
-    await sleep(200);
+    await sleep(pauseMs);
   }
 }
 

@@ -1,0 +1,124 @@
+# Kafka, PostgreSQL and the five apps. docs/cluster.md explains it.
+# Ports are published on loopback only. Before you open one, set ZHAIYAO_TOKEN and POSTGRES_PASSWORD in .env.
+name: zhaiyao
+
+x-app: &app
+  build: { context: ., target: cpu }
+  init: true
+  restart: unless-stopped
+  stop_grace_period: 60s
+  environment:
+    KAFKA_BROKERS: kafka:19092
+    KAFKA_PARTITIONS: ${KAFKA_PARTITIONS:-12}
+    DATABASE_URL: postgres://zhaiyao:${POSTGRES_PASSWORD:-zhaiyao-local}@postgres:5432/zhaiyao
+    ZHAIYAO_TOKEN: ${ZHAIYAO_TOKEN:-zhaiyao-local-token}
+    ZHAIYAO_FEED: ${ZHAIYAO_FEED:-}
+    HF_ENDPOINT: ${HF_ENDPOINT:-https://huggingface.co}
+  volumes:
+    - cache:/cache
+    # Your own models, for `replay --model /models/NAME`.
+    - ${ZHAIYAO_MODELS:-./models}:/models:ro
+  depends_on:
+    kafka: { condition: service_healthy }
+    postgres: { condition: service_healthy }
+  healthcheck:
+    test:
+      - CMD
+      - node
+      - -e
+      - >-
+        fetch('http://127.0.0.1:' + (process.env.ZHAIYAO_PORT || 3000) + '/readyz')
+        .then((r) => process.exit(r.ok ? 0 : 1))
+    interval: 10s
+    timeout: 10s
+    retries: 3
+    # The selector's first start downloads BERT.
+    start_period: 10m
+
+x-gpu-app: &gpu-app
+  <<: *app
+  profiles: [gpu]
+  build: { context: ., target: gpu }
+  deploy:
+    resources:
+      reservations:
+        devices:
+          - { driver: nvidia, count: 1, capabilities: [gpu] }
+
+services:
+  kafka:
+    image: apache/kafka:4.1.1
+    restart: unless-stopped
+    ports: ['127.0.0.1:9092:9092']
+    environment:
+      KAFKA_NODE_ID: 1
+      KAFKA_PROCESS_ROLES: broker,controller
+      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@localhost:9093
+      KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
+      KAFKA_LISTENERS: APPS://:19092,HOST://:9092,CONTROLLER://:9093
+      KAFKA_ADVERTISED_LISTENERS: APPS://kafka:19092,HOST://127.0.0.1:9092
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: APPS:PLAINTEXT,HOST:PLAINTEXT,CONTROLLER:PLAINTEXT
+      KAFKA_INTER_BROKER_LISTENER_NAME: APPS
+      KAFKA_LOG_DIRS: /var/lib/kafka/data
+      KAFKA_AUTO_CREATE_TOPICS_ENABLE: 'false'
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
+      KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: 0
+    volumes: ['kafka:/var/lib/kafka/data']
+    healthcheck:
+      test: [CMD, /opt/kafka/bin/kafka-broker-api-versions.sh, --bootstrap-server, 'localhost:19092']
+      interval: 15s
+      timeout: 30s
+      retries: 5
+      start_period: 60s
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    shm_size: 256mb
+    ports: ['127.0.0.1:${POSTGRES_PORT:-5432}:5432']
+    environment:
+      POSTGRES_USER: zhaiyao
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-zhaiyao-local}
+    volumes: ['postgres:/var/lib/postgresql/data']
+    healthcheck:
+      # Over TCP, because the server that initializes the volume listens on its socket alone.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, zhaiyao]
+      interval: 5s
+      retries: 12
+
+  ingest:
+    <<: *app
+    command: [serve, ingest]
+    ports: ['127.0.0.1:3000:3000']
+
+  segmenter:
+    <<: *app
+    command: [serve, segmenter]
+
+  selector:
+    <<: *app
+    command: [serve, selector, --selector, bert]
+
+  summarizer:
+    <<: *app
+    command: [serve, summarizer]
+
+  console:
+    <<: *app
+    command: [serve, console]
+    ports: ['127.0.0.1:3001:3000']
+
+  selector-gpu:
+    <<: *gpu-app
+    command: [serve, selector, --selector, bert, --device, cuda]
+
+  summarizer-gpu:
+    <<: *gpu-app
+    command: [serve, summarizer, --device, cuda]
+
+volumes:
+  kafka:
+  postgres:
+  cache:

@@ -1,0 +1,89 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Status } from '#contracts';
+import type { LocalCluster } from '../cluster/local-cluster.js';
+import { CLI, Daemon, freePorts, run, waitUntil } from '../processes.js';
+
+/** A running `zhaiyao serve`. */
+export interface App {
+  name: string;
+  url: string;
+  process: Daemon;
+}
+
+/** The product as its operator runs it: `zhaiyao serve` processes, on a local cluster or embedded. */
+export class Deployment {
+  readonly apps: App[] = [];
+  /** Logs, and the embedded database. */
+  readonly folder = mkdtempSync(join(tmpdir(), 'zhaiyao-apps-'));
+  private readonly env: NodeJS.ProcessEnv;
+  private started = 0;
+
+  constructor(cluster: LocalCluster | undefined, variables: NodeJS.ProcessEnv = {}) {
+    this.env = {
+      ...process.env,
+      ZHAIYAO_DATA: join(this.folder, 'data'),
+      KAFKA_BROKERS: cluster?.kafka.brokers,
+      DATABASE_URL: cluster?.postgres.url,
+      ...variables,
+    };
+  }
+
+  /** Starts one app or, without a name, all in one process. */
+  async start(name?: string): Promise<App> {
+    const label = `${name ?? 'all'}-${++this.started}`;
+    const [port] = await freePorts(1);
+    const daemon = new Daemon({
+      name: label,
+      command: [process.execPath, CLI, 'serve', ...(name ? [name] : []), '--port', String(port)],
+      logFile: join(this.folder, `${label}.log`),
+      ready: /zhaiyao listening on/,
+      spawnOptions: { env: this.env },
+    });
+    const app = { name: name ?? 'all', url: `http://127.0.0.1:${port}`, process: daemon };
+    this.apps.push(app);
+    await daemon.start();
+    return app;
+  }
+
+  app(name: string): App {
+    return this.apps.find((app) => app.name === name || app.name === 'all')!;
+  }
+
+  async status(): Promise<Status> {
+    const response = await fetch(`${this.app('ingest').url}/v1/status`);
+    if (!response.ok) throw new Error(`/v1/status answered ${response.status}`);
+    return (await response.json()) as Status;
+  }
+
+  async waitForStored(posts: number, seconds = 3600): Promise<void> {
+    const isStored = async (): Promise<boolean> =>
+      ((await this.status().catch(() => undefined))?.stored ?? 0) >= posts;
+    await waitUntil(`${posts} stored posts (logs: ${this.folder})`, isStored, seconds, 1000);
+  }
+
+  /** Runs a `zhaiyao` command against this deployment, and gives what it prints. */
+  command(...args: string[]): string {
+    return run(process.execPath, [CLI, ...args], {
+      env: { ...this.env, ZHAIYAO_URL: this.app('ingest').url },
+    });
+  }
+
+  sql<Row>(query: string): Row[] {
+    return JSON.parse(this.command('sql', query, '--format', 'json')) as Row[];
+  }
+
+  async stop({ keepLogs = false } = {}): Promise<void> {
+    await Promise.all(this.apps.map((app) => app.process.stop('SIGKILL')));
+    if (!keepLogs) rmSync(this.folder, { recursive: true, force: true });
+  }
+}
+
+/** The inference workers of an app. */
+export function workersOf(app: App): number[] {
+  return run('ps', ['-A', '-o', 'ppid=,pid='])
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/).map(Number))
+    .flatMap(([parent, pid]) => (parent === app.process.pid ? [pid] : []));
+}

@@ -1,0 +1,52 @@
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { LocalCluster } from '../cluster/local-cluster.js';
+import { type App, type Deployment, workersOf } from '../deployment/deployment.js';
+import { inventedPost } from '../deployment/invented-posts.js';
+import { postOnce } from '../deployment/send-posts.js';
+
+async function killAndRestart(app: App): Promise<void> {
+  await app.process.stop('SIGKILL');
+  await app.process.start();
+}
+
+async function assertNotReady(app: App): Promise<void> {
+  assert.equal((await fetch(`${app.url}/readyz`)).status, 503, `${app.name} looks ready during an outage`);
+}
+
+/** What goes wrong while posts flow, in order. */
+export function faultsOf(
+  cluster: LocalCluster,
+  deployment: Deployment,
+): Record<string, () => Promise<unknown>> {
+  const [ingest, summarizer] = [deployment.app('ingest'), deployment.app('summarizer')];
+  return {
+    'kill -9 the segmenter': () => killAndRestart(deployment.app('segmenter')),
+    'kill -9 the selector': () => killAndRestart(deployment.app('selector')),
+    'kill -9 ingest and the console': () =>
+      Promise.all([ingest, deployment.app('console')].map(killAndRestart)),
+    'kill -9 an inference worker, and add a summarizer': () => {
+      process.kill(workersOf(summarizer)[0], 'SIGKILL');
+      return deployment.start('summarizer');
+    },
+    'kill -9 a summarizer': () => killAndRestart(summarizer),
+    'kill -9 the broker': async () => {
+      await cluster.kafka.broker.stop('SIGKILL');
+      const { status, headers } = await postOnce(ingest.url, [inventedPost(0)]);
+      assert.deepEqual([status, headers.has('retry-after')], [503, true], 'ingest without a broker');
+      await assertNotReady(summarizer);
+      await cluster.kafka.broker.start();
+    },
+    'crash PostgreSQL': async () => {
+      // SIGQUIT ends all its processes at once, with no checkpoint.
+      await cluster.postgres.server.stop('SIGQUIT');
+      await assertNotReady(summarizer);
+      await sleep(2000);
+      await cluster.postgres.server.start();
+    },
+    'remove a summarizer with SIGTERM': async () => {
+      deployment.apps.splice(deployment.apps.indexOf(summarizer), 1);
+      assert.equal(await summarizer.process.stop('SIGTERM'), 0, 'the exit code after SIGTERM');
+    },
+  };
+}
