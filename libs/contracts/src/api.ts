@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { STAGES } from './topics.js';
 
-export const DEFAULT_PORT = 3000;
 export const MAX_REQUEST_BYTES = 16 * 1024 * 1024;
+export const MAX_REQUEST_POSTS = 100_000;
 export const MAX_PROGRESS_KEYS = 10_000;
 
 const count = z.int().nonnegative();
@@ -11,7 +11,11 @@ const time = z.iso.datetime({ offset: true });
 export const storableText = z.string().refine((text) => !text.includes('\0') && text.isWellFormed(), {
   error: 'holds NUL or half a surrogate pair',
 });
-const remark = z.object({ index: count.describe('Position in the request, from 0'), reason: z.string() });
+const remark = z.object({
+  index: count.describe('Position in the request, from 0'),
+  line: count.optional().describe('For NDJSON, the line, from 1'),
+  reason: z.string(),
+});
 
 /** The answer of `POST /v1/posts`. */
 export const receiptSchema = z.object({
@@ -49,6 +53,11 @@ export const postStateSchema = z.object({
 });
 export type PostState = z.infer<typeof postStateSchema>;
 
+export const modelReferenceSchema = z.object({
+  folder: storableText.min(1),
+  version: storableText.min(1).max(300),
+});
+
 export const replayRequestSchema = z.strictObject({
   hashtag: storableText.min(1).optional(),
   kafka_topic: z
@@ -57,8 +66,7 @@ export const replayRequestSchema = z.strictObject({
     .optional(),
   from: time.optional(),
   to: time.optional(),
-  model: z
-    .object({ folder: storableText.min(1), version: storableText.min(1) })
+  model: modelReferenceSchema
     .optional()
     .describe('A folder that the summarizers can read, and the version that it must hold'),
 });

@@ -1,14 +1,11 @@
 import { z } from 'zod';
-import { acceptPost, parseJson, type Post, postSchema } from '#posts';
+import { acceptPost, DEFAULT_SOURCE, parseJson, type Post, postSchema } from '#posts';
 import { type PreparedPost, type SelectedPost, SELECTORS } from '#summary';
+import { modelReferenceSchema, type PostKey, storableText } from './api.js';
 
 export const POST_SCHEMA = 'zhaiyao.post/1';
 export const LATTICE_SCHEMA = 'zhaiyao.lattice/1';
 export const KEYWORDS_SCHEMA = 'zhaiyao.keywords/1';
-
-/** A model folder, and the version that it must turn out to hold. */
-export const modelReferenceSchema = z.object({ folder: z.string().min(1), version: z.string().min(1) });
-export type ModelReference = z.infer<typeof modelReferenceSchema>;
 
 const replayTagSchema = z.object({ id: z.int32().positive(), model: modelReferenceSchema.nullable() });
 export type ReplayTag = z.infer<typeof replayTagSchema>;
@@ -31,8 +28,13 @@ const selectedSchema = preparedSchema.extend({
   keywords: z.array(z.object({ word: z.string(), score: z.number() })),
 }) satisfies z.ZodType<SelectedPost>;
 
+/** A key that the indexes of Postgres can hold, as that of every accepted post is. */
+const storableKeySchema = z
+  .object({ source: storableText.min(1), id: storableText.min(1) })
+  .refine(({ source, id }) => Buffer.byteLength(source + id) <= 2400, 'the key is too long');
+
 const envelope = {
-  post: postSchema,
+  post: postSchema.refine((post) => storableKeySchema.safeParse(post).success, 'its key cannot be stored'),
   /** When the post reached its first topic, in Unix milliseconds. */
   accepted_at: z.number(),
   replay: replayTagSchema.optional(),
@@ -57,7 +59,7 @@ export interface PostInTransit {
   replay?: ReplayTag;
 }
 
-export function keyOf({ source, id }: Pick<Post, 'source' | 'id'>): string {
+export function keyOf({ source, id }: PostKey): string {
   return `${encodeURIComponent(source)}/${encodeURIComponent(id)}`;
 }
 
@@ -71,9 +73,13 @@ export function encodeMessage(message: LatticeMessage | KeywordsMessage): { key:
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-function textOf(value: Buffer | null): string {
+function jsonOf(value: Buffer | null, parse: (text: string) => unknown): unknown {
   if (!value?.length) throw new Error('the message is empty');
-  return utf8.decode(value);
+  try {
+    return parse(utf8.decode(value));
+  } catch (cause) {
+    throw new Error(`the message is not JSON in UTF-8: ${(cause as Error).message}`, { cause });
+  }
 }
 
 /** Parses a value, or throws an error that lists its faults on one line. */
@@ -88,7 +94,7 @@ export function parseWith<Output>(schema: z.ZodType<Output>, value: unknown): Ou
 
 /** Reads a message of the posts topic: one of ours, or another producer's plain JSON post. */
 export function decodePost(value: Buffer | null): PostInTransit & { warnings: string[] } {
-  const json = parseJson(textOf(value));
+  const json = jsonOf(value, parseJson);
   const schema = (json as { schema?: unknown } | null)?.schema;
   const isOurs = typeof schema === 'string' && schema.startsWith('zhaiyao.');
   const replay = isOurs ? parseWith(postHeaderSchema, json).replay : undefined;
@@ -96,9 +102,23 @@ export function decodePost(value: Buffer | null): PostInTransit & { warnings: st
 }
 
 export function decodeLattice(value: Buffer | null): LatticeMessage {
-  return parseWith(latticeMessageSchema, JSON.parse(textOf(value)));
+  return parseWith(latticeMessageSchema, jsonOf(value, JSON.parse));
 }
 
 export function decodeKeywords(value: Buffer | null): KeywordsMessage {
-  return parseWith(keywordsMessageSchema, JSON.parse(textOf(value)));
+  return parseWith(keywordsMessageSchema, jsonOf(value, JSON.parse));
+}
+
+/** The key of a message that could not be decoded, where it has one that can be read. */
+export function readableKey(value: Buffer): PostKey | undefined {
+  try {
+    const json = jsonOf(value, parseJson) as { post?: unknown };
+    const { source, id } = (json.post ?? json) as Record<string, unknown>;
+    return storableKeySchema.parse({
+      source: source ?? DEFAULT_SOURCE,
+      id: typeof id === 'number' ? String(id) : id,
+    });
+  } catch {
+    return undefined;
+  }
 }

@@ -20,15 +20,21 @@ function spreadsheetCell(value: unknown): string {
   return FORMULA.test(text) ? `'${text}` : text;
 }
 
-/** CSV that Excel opens as UTF-8, with long ids whole and no cell run as a formula. Rows are in column order. */
+export function csvRows(rows: unknown[][]): string {
+  const cells = rows.map((row) => row.map(spreadsheetCell));
+  return stringify(cells, { record_delimiter: 'windows', quoted_match: /[\t\r\n;]/ });
+}
+
+/** Without the byte-order mark, Excel would not read the file as UTF-8. */
+export function csvHeader(columns: string[]): string {
+  return `\uFEFF${csvRows([columns])}`;
+}
+
+/** CSV that Excel opens with Chinese and long ids intact, and no cell run as a formula. Rows are in column order. */
 export async function* spreadsheetCsv(
   columns: string[],
   rows: Iterable<unknown[]> | AsyncIterable<unknown[]>,
 ): AsyncGenerator<string> {
-  yield `\uFEFF${line(columns)}`;
-  for await (const row of rows) yield line(row);
-}
-
-function line(cells: unknown[]): string {
-  return stringify([cells.map(spreadsheetCell)], { record_delimiter: 'windows', quoted_match: /[\t\r\n;]/ });
+  yield csvHeader(columns);
+  for await (const row of rows) yield csvRows([row]);
 }

@@ -6,6 +6,7 @@ export * from './replay.repository.js';
 export * from './entities/dead-letter.entity.js';
 export * from './entities/feed.entity.js';
 export * from './entities/replay.entity.js';
+export * from './errors.js';
 export * from './read-only.js';
 export * from './search-terms.js';
 export * from './settings.js';

@@ -1,4 +1,4 @@
-import { type DataSource, In, Not, type Repository } from 'typeorm';
+import { type DataSource, Not, type Repository } from 'typeorm';
 import type { Replay, ReplayRequest } from '#contracts';
 import type { Post } from '#posts';
 import { ReplayEntity } from './entities/replay.entity.js';
@@ -73,8 +73,10 @@ export class ReplayRepository {
     return this.find(id);
   }
 
-  async fail(ids: number[], error: string): Promise<void> {
-    await this.replays.update({ id: In(ids) }, { state: 'failed', error });
+  /** Returns whether this was the first failure. */
+  async fail(id: number, error: string): Promise<boolean> {
+    const { affected } = await this.replays.update({ id, state: Not('failed') }, { state: 'failed', error });
+    return affected === 1;
   }
 
   /** Takes or renews the lease on the oldest running replay, unless another process holds it. */

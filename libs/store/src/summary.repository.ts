@@ -1,4 +1,4 @@
-import { type DataSource, QueryFailedError } from 'typeorm';
+import type { DataSource } from 'typeorm';
 import type { PostKey } from '#contracts';
 import type { Post } from '#posts';
 import type { PreparedPost, Summary } from '#summary';
@@ -8,14 +8,6 @@ export interface SummarizedPost {
   post: Post;
   prepared: Pick<PreparedPost, 'headline' | 'hashtags' | 'fingerprint'>;
   summary: Summary;
-}
-
-/** Whether Postgres refused the data itself (SQLSTATE classes 22, 23 and 54), so that trying again is useless. */
-export function isDataFault(error: unknown): boolean {
-  return (
-    error instanceof QueryFailedError &&
-    /^(22|23|54)/.test((error.driverError as { code?: string }).code ?? '')
-  );
 }
 
 /** Keys as the two arrays that `unnest` takes. */
@@ -58,15 +50,19 @@ export class SummaryRepository {
     return added;
   }
 
-  /** The items whose posts have no summary by this model version yet. */
-  async withoutSummary<Item extends { post: PostKey }>(items: Item[], modelVersion: string): Promise<Item[]> {
-    const rows = await this.dataSource.query<{ index: number }[]>(
-      `select index::integer - 1 as index from unnest($1::text[], $2::text[]) with ordinality key (source, id, index)
-       where (select true from zhaiyao_private.summaries
-              where (source, post_id, model_version) = (key.source, key.id, $3)) is null
-       order by 1`,
-      [...keyColumns(items.map(({ post }) => post)), modelVersion],
+  /** The items whose posts have no summary by their model version yet. */
+  async withoutSummary<Item extends { post: PostKey }>(
+    items: Item[],
+    versionOf: (item: Item) => string,
+  ): Promise<Item[]> {
+    const [{ stored }] = await this.dataSource.query<[{ stored: (true | null)[] }]>(
+      `select array(
+         select (select true from zhaiyao_private.summaries
+                 where (source, post_id, model_version) = (key.source, key.id, key.version))
+         from unnest($1::text[], $2::text[], $3::text[]) with ordinality key (source, id, version, index)
+         order by index) as stored`,
+      [...keyColumns(items.map(({ post }) => post)), items.map(versionOf)],
     );
-    return rows.map(({ index }) => items[index]);
+    return items.filter((_, index) => !stored[index]);
   }
 }

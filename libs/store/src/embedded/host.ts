@@ -13,6 +13,10 @@ const BRIEF_LOCK = { stale: 5000, retries: { retries: 60, factor: 1, minTimeout:
 
 export class FolderInUseError extends Error {}
 
+interface Host extends Endpoint {
+  clientsGone(): Promise<void>;
+}
+
 function endpointAt(sockets: SocketFolder, close: () => Promise<void>): Endpoint {
   // PGlite is one session, so a larger pool would only queue elsewhere.
   const config = {
@@ -30,7 +34,7 @@ function endpointAt(sockets: SocketFolder, close: () => Promise<void>): Endpoint
  * Runs PGlite on a data folder, behind a Unix socket. The socket is also the folder's lock: unlike a lock file,
  * it answers while its owner is busy or suspended, and stops answering the moment that its owner is killed.
  */
-export async function hostEmbedded(data: string, warn: (message: string) => void): Promise<Endpoint> {
+export async function hostEmbedded(data: string, warn: (message: string) => void): Promise<Host> {
   const folder = resolve(data);
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const sockets = await openSocketFolder(folder);
@@ -66,7 +70,10 @@ export async function hostEmbedded(data: string, warn: (message: string) => void
     await close();
     throw error;
   }
-  return endpointAt(sockets, close);
+  const clientsGone = async (): Promise<void> => {
+    for (const client of clients) await new Promise((resolve) => client.once('close', resolve));
+  };
+  return { ...endpointAt(sockets, close), clientsGone };
 }
 
 /** Reaches an existing embedded database: through the process that holds it or, if none does, by opening it. */
@@ -78,7 +85,9 @@ export async function reachEmbedded(data: string): Promise<Endpoint> {
     );
   }
   try {
-    return await hostEmbedded(folder, console.error);
+    const host = await hostEmbedded(folder, console.error);
+    // Another reader may have come in through this one.
+    return { config: host.config, close: () => host.clientsGone().then(() => host.close()) };
   } catch (error) {
     if (!(error instanceof FolderInUseError)) throw error;
     const sockets = await openSocketFolder(folder);

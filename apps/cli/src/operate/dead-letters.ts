@@ -1,0 +1,58 @@
+import type { DeadLetter } from '#contracts';
+import { callServer, type ServerAddress } from './api-client.js';
+import { printTable } from './table.js';
+
+const PAGE_LETTERS = 100;
+const SHOWN_CHARACTERS = 60;
+
+function excerpt(payload: string): string {
+  return payload.length > SHOWN_CHARACTERS
+    ? `${payload.slice(0, SHOWN_CHARACTERS).toWellFormed()}…`
+    : payload;
+}
+
+export async function listDeadLetters(
+  settings: ServerAddress & { json: boolean; limit: number },
+): Promise<void> {
+  const letters: DeadLetter[] = [];
+  for (let more = true; more && letters.length <= settings.limit;) {
+    const route = `/v1/dead-letters?limit=${PAGE_LETTERS}&after=${letters.at(-1)?.id ?? 0}`;
+    const { dead_letters: page } = await callServer<{ dead_letters: DeadLetter[] }>(settings, route);
+    letters.push(...page);
+    more = page.length === PAGE_LETTERS;
+  }
+  if (letters.splice(settings.limit).length > 0)
+    console.error(`These are the oldest ${settings.limit}: --limit shows more.`);
+
+  if (settings.json) console.log(JSON.stringify(letters, null, 2));
+  else if (letters.length === 0) console.log('No dead letters.');
+  else {
+    printTable(
+      ['id', 'time', 'stage', 'post', 'reason', 'payload'],
+      letters.map(({ id, time, stage, source, post_id: postId, reason, payload }) => [
+        id,
+        time,
+        stage,
+        postId ? `${source}/${postId}` : '',
+        reason,
+        excerpt(payload),
+      ]),
+    );
+  }
+}
+
+export async function retryDeadLetters(
+  settings: ServerAddress & { json: boolean },
+  ids: string[],
+): Promise<void> {
+  const answer = await callServer<{ retried: number }>(
+    settings,
+    '/v1/dead-letters/retry',
+    ids.length ? { ids } : {},
+  );
+  console.log(
+    settings.json
+      ? JSON.stringify(answer)
+      : `Sent ${answer.retried} again. Any that fail again return to the list.`,
+  );
+}

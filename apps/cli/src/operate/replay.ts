@@ -1,0 +1,100 @@
+import { resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { Presets, SingleBar } from 'cli-progress';
+import type { Replay, ReplayRequest } from '#contracts';
+import { parseDate } from '#posts';
+import { describeModel } from '#summary';
+import { callServer, type ServerAddress, ServerAwayError } from './api-client.js';
+
+const POLL_MS = 500;
+const RESTART_PATIENCE_MS = 120_000;
+
+export interface ReplayOptions extends ServerAddress {
+  hashtag?: string;
+  kafkaTopic?: string;
+  from?: string;
+  to?: string;
+  model?: string;
+  pause?: number;
+  resume?: number;
+  wait: boolean;
+  json: boolean;
+}
+
+function timeOf(flag: string, text: string | undefined): string | undefined {
+  if (text === undefined) return undefined;
+  const { date, problem } = parseDate(text, new Date());
+  if (!date) throw new Error(`${flag} ${text}: ${problem}; write it as 2025-03-01 or "2025-03-01 08:00"`);
+  return date.toISOString();
+}
+
+async function requestOf({ hashtag, kafkaTopic, from, to, model }: ReplayOptions): Promise<ReplayRequest> {
+  return {
+    hashtag: hashtag?.trim().replace(/^#|#$/g, ''),
+    kafka_topic: kafkaTopic,
+    from: timeOf('--from', from),
+    to: timeOf('--to', to),
+    model:
+      model === undefined
+        ? undefined
+        : { folder: resolve(model), version: (await describeModel(model)).version },
+  };
+}
+
+async function begin(options: ReplayOptions): Promise<Replay> {
+  const { pause, resume, hashtag, kafkaTopic, from, to } = options;
+  if (!pause && !resume) return callServer(options, '/v1/replays', await requestOf(options));
+  if ((pause && resume) || (hashtag ?? kafkaTopic ?? from ?? to)) {
+    throw new Error(
+      '--pause and --resume each name a replay that has its range already: give one, and no range',
+    );
+  }
+  return callServer(options, pause ? `/v1/replays/${pause}/pause` : `/v1/replays/${resume}/resume`, {});
+}
+
+/** The replay lives in the server, so this outlasts a restart of it, and Ctrl-C stops only the watching. */
+async function watch(server: ServerAddress, started: Replay): Promise<Replay> {
+  const format = `replay ${started.id} [{bar}] {value}/{total} posts | {eta_formatted} left`;
+  const bar = new SingleBar(
+    { format, noTTYOutput: true, notTTYSchedule: 5000, linewrap: true },
+    Presets.legacy,
+  );
+  let replay = started;
+  let answeredAt = Date.now();
+  try {
+    while (replay.state === 'running') {
+      await setTimeout(POLL_MS);
+      try {
+        replay = await callServer<Replay>(server, `/v1/replays/${replay.id}`);
+        answeredAt = Date.now();
+      } catch (error) {
+        if (!(error instanceof ServerAwayError) || Date.now() - answeredAt > RESTART_PATIENCE_MS) throw error;
+      }
+      if (!replay.total) continue;
+      if (!bar.isActive) bar.start(replay.total, replay.done);
+      bar.setTotal(replay.total);
+      bar.update(replay.done);
+    }
+  } finally {
+    bar.stop();
+  }
+  return replay;
+}
+
+function describe({ id, state, done, total, unreadable }: Replay): string {
+  if (state === 'running')
+    return `Replay ${id} is running. Watch it with: zhaiyao replay --resume ${id} --wait`;
+  if (state === 'paused')
+    return `Replay ${id} is paused at ${done} of ${total ?? '?'}. Go on with: zhaiyao replay --resume ${id}`;
+  if (total === 0) return `Replay ${id} is done: no post is in that range.`;
+  return `Replay ${id} is done: ${done} read${unreadable ? `, of which ${unreadable} held no post` : ''}.`;
+}
+
+export async function replay(options: ReplayOptions): Promise<void> {
+  const started = await begin(options);
+  const latest = options.wait ? await watch(options, started) : started;
+  if (options.json) console.log(JSON.stringify(latest));
+  if (latest.state === 'failed') throw new Error(`replay ${latest.id} failed: ${latest.error}`);
+  if (!options.json) console.log(describe(latest));
+  if (latest.state === 'paused' && !options.pause) process.exitCode = 1;
+}

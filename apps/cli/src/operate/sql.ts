@@ -1,0 +1,73 @@
+import { mkdtemp, open, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { cellText, csvHeader, csvRows, queryReadOnly, type ResultPage, type StoreSettings } from '#store';
+import { tableLines } from './table.js';
+
+type Pages = AsyncIterable<ResultPage>;
+
+/** Each page is aligned by itself, so that a result of any size streams. */
+async function* asTable(pages: Pages): AsyncGenerator<string> {
+  let count = 0;
+  for await (const { columns, rows } of pages) {
+    const lines = tableLines(
+      columns,
+      rows.map((row) => row.map(cellText)),
+    );
+    yield lines
+      .slice(count === 0 ? 0 : 2)
+      .map((line) => `${line}\n`)
+      .join('');
+    count += rows.length;
+  }
+  yield `(${count} ${count === 1 ? 'row' : 'rows'})\n`;
+}
+
+async function* asJson(pages: Pages): AsyncGenerator<string> {
+  let separator = '';
+  yield '[';
+  for await (const { columns, rows } of pages) {
+    const repeated = columns.find((column, index) => columns.indexOf(column) < index);
+    if (repeated)
+      throw new Error(`two columns are named ${repeated}, and JSON can hold one: rename the other with AS`);
+    if (rows.length === 0) continue;
+    const objects = rows.map((row) =>
+      Object.fromEntries(columns.map((column, index) => [column, row[index]])),
+    );
+    yield separator + objects.map((object) => `\n${JSON.stringify(object)}`).join(',');
+    separator = ',';
+  }
+  yield '\n]\n';
+}
+
+async function* asCsv(pages: Pages): AsyncGenerator<string> {
+  let first = true;
+  for await (const { columns, rows } of pages) {
+    yield (first ? csvHeader(columns) : '') + csvRows(rows);
+    first = false;
+  }
+}
+
+const FORMATTERS = { table: asTable, json: asJson, csv: asCsv };
+
+/** The result goes through a file, since the embedded database would stand still for a slow reader such as `less`. */
+export async function printQuery(
+  settings: StoreSettings,
+  sql: string,
+  format: keyof typeof FORMATTERS,
+): Promise<void> {
+  const folder = await mkdtemp(join(tmpdir(), 'zhaiyao-sql-'));
+  const spool = await open(join(folder, 'result'), 'w+');
+  // Unlinked at once, so that no kill leaves it behind.
+  await rm(folder, { recursive: true });
+  try {
+    for await (const text of FORMATTERS[format](queryReadOnly(settings, sql))) await spool.writeFile(text);
+    await pipeline(spool.createReadStream({ start: 0, autoClose: false }), process.stdout, { end: false });
+  } catch (cause) {
+    const { message, code, hint } = cause as NodeJS.ErrnoException & { hint?: string };
+    throw new Error([message || code, hint].filter(Boolean).join('. '), { cause });
+  } finally {
+    await spool.close();
+  }
+}

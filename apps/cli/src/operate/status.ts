@@ -1,0 +1,40 @@
+import type { Status } from '#contracts';
+import { callServer, type ServerAddress } from './api-client.js';
+import { printTable } from './table.js';
+
+export async function printStatus(settings: ServerAddress & { json: boolean }): Promise<void> {
+  const status = await callServer<Status>(settings, '/v1/status');
+  if (settings.json) return console.log(JSON.stringify(status, null, 2));
+  const { deployment, accepted, stored, dead, lag, replay_lag: replayLag, replays, feeds } = status;
+  printTable(['deployment', 'accepted', 'stored', 'dead'], [[deployment, accepted, stored, dead]]);
+
+  console.log();
+  if (lag) {
+    const stages = Object.keys(lag) as (keyof typeof lag)[];
+    printTable(
+      ['stage', 'lag', 'replay lag'],
+      stages.map((stage) => [stage, lag[stage], replayLag?.[stage] ?? '?']),
+    );
+  } else console.log('The lag is unknown: the bus does not answer.');
+
+  if (replays.length > 0) {
+    console.log();
+    printTable(
+      ['replay', 'state', 'done', 'of', 'error'],
+      replays.map(({ id, state, done, total, error }) => [id, state, done, total ?? '?', error ?? '']),
+    );
+  }
+  if (feeds.length > 0) {
+    console.log();
+    printTable(
+      ['feed', 'health', 'posts', 'last good poll', 'error'],
+      feeds.map((feed) => [
+        feed.url,
+        feed.healthy ? 'ok' : `${feed.failures} failed`,
+        feed.posts,
+        feed.succeeded_at ?? 'never',
+        feed.error ?? '',
+      ]),
+    );
+  }
+}

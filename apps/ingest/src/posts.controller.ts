@@ -1,0 +1,68 @@
+import { Controller, HttpCode, Post, Query, Req } from '@nestjs/common';
+import {
+  ApiAcceptedResponse,
+  ApiBody,
+  ApiConsumes,
+  ApiOperation,
+  ApiQuery,
+  ApiResponse,
+  ApiTags,
+} from '@nestjs/swagger';
+import type { Request } from 'express';
+import { z } from 'zod';
+import { type Receipt, receiptSchema } from '#contracts';
+import { MAX_POST_CHARACTERS } from '#posts';
+import { Metrics, openApiSchema, validated } from '#service';
+import { IngestService } from './ingest.service.js';
+import { readRequestBody } from './request-body.js';
+
+/** For the documentation: `acceptPost` does the checking. */
+const sentPost = z
+  .object({
+    text: z.string().max(MAX_POST_CHARACTERS),
+    id: z.string().optional().describe('Derived from the content when absent'),
+    source: z.string().optional(),
+    author: z.string().optional(),
+    url: z.string().optional(),
+    created_at: z.string().optional().describe('Beijing time unless it has a zone'),
+  })
+  .meta({
+    example: {
+      text: '市气象台今天发布暴雨橙色预警，预计今夜到明天全市有大到暴雨，请市民减少外出，注意防范城市内涝。',
+    },
+  });
+
+@ApiTags('posts')
+@Controller('v1/posts')
+export class PostsController {
+  constructor(
+    private readonly ingest: IngestService,
+    private readonly metrics: Metrics,
+  ) {}
+
+  @Post()
+  @HttpCode(202)
+  @ApiOperation({ summary: 'Accepts one post, an array of posts, or NDJSON' })
+  @ApiConsumes('application/json', 'application/x-ndjson')
+  @ApiBody({ schema: openApiSchema(z.union([sentPost, z.array(sentPost)])) })
+  @ApiQuery({ name: 'source', required: false, description: 'For the posts that name none' })
+  @ApiAcceptedResponse({
+    schema: openApiSchema(receiptSchema),
+    description: 'The accepted posts are durable',
+  })
+  @ApiResponse({ status: 413, description: 'The request is past a limit' })
+  @ApiResponse({
+    status: 503,
+    description: 'The bus is full or away: send the request again after Retry-After',
+  })
+  async accept(
+    @Req() request: Request,
+    @Query('source', validated(z.string().optional())) source?: string,
+  ): Promise<Receipt> {
+    const ndjson = /ndjson|jsonl|json-?lines/.test(request.headers['content-type'] ?? '');
+    const { posts, receipt } = readRequestBody(request.body as Buffer | undefined, { ndjson, source });
+    await this.ingest.accept(posts);
+    this.metrics.rejected.inc(receipt.rejected.length);
+    return receipt;
+  }
+}

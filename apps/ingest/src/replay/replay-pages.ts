@@ -1,0 +1,57 @@
+import type { IncomingMessage, TopicHistory } from '#bus';
+import { decodePost } from '#contracts';
+import { cleanPost, type Post } from '#posts';
+import type { ReplayEntity, ReplayPosition, ReplayRepository } from '#store';
+
+const STORED_PAGE_POSTS = 100;
+
+export interface ReplayPage {
+  posts: Post[];
+  /** Entries of the history that this page covers, whether they are replayed or not. */
+  covered: number;
+  unreadable: number;
+  /** Entries that come after this page. */
+  remaining: number;
+  position: ReplayPosition;
+}
+
+export async function* storedPages(
+  replays: ReplayRepository,
+  replay: ReplayEntity,
+): AsyncGenerator<ReplayPage> {
+  let remaining = (replay.total ?? (await replays.countStored(replay))) - replay.sent;
+  for (let after = replay.position; ;) {
+    const { posts, position } = await replays.nextStored({ ...replay, position: after }, STORED_PAGE_POSTS);
+    if (!position) return;
+    after = position;
+    remaining = Math.max(0, remaining - posts.length);
+    yield { posts, covered: posts.length, unreadable: 0, remaining, position };
+  }
+}
+
+function postsOf({ value }: IncomingMessage): Post[] {
+  try {
+    return [decodePost(value).post];
+  } catch {
+    return [];
+  }
+}
+
+export async function* topicPages(bus: TopicHistory, replay: ReplayEntity): AsyncGenerator<ReplayPage> {
+  const { kafka_topic: topic, hashtag, from, to } = replay.request;
+  const range = {
+    from: from ? new Date(from) : undefined,
+    to: to ? new Date(to) : undefined,
+    resumeAt: replay.position ?? undefined,
+  };
+  for await (const { messages, position, remaining } of bus.history(topic!, range)) {
+    const posts = messages.flatMap(postsOf);
+    yield {
+      posts: hashtag ? posts.filter(({ text }) => cleanPost(text).hashtags.includes(hashtag)) : posts,
+      covered: messages.length,
+      unreadable: messages.length - posts.length,
+      remaining,
+      position,
+    };
+  }
+}

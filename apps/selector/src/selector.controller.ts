@@ -1,0 +1,40 @@
+import { Controller, Inject } from '@nestjs/common';
+import { BatchPattern, type Bus, type IncomingMessage } from '#bus';
+import { decodeLattice, encodeMessage, INPUT_TOPICS, KEYWORDS_SCHEMA, type Lane } from '#contracts';
+import { PostInferenceError, type SelectorPool } from '#inference';
+import { BUS, inputOf, StageRunner } from '#service';
+
+export const SELECTOR_POOL = Symbol('SelectorPool');
+
+/** Scores the words of each lattice. */
+@Controller()
+export class SelectorController {
+  constructor(
+    @Inject(BUS) private readonly bus: Bus,
+    @Inject(SELECTOR_POOL) private readonly pool: SelectorPool,
+    private readonly runner: StageRunner,
+  ) {}
+
+  @BatchPattern(inputOf('selector', 'live'))
+  live(messages: IncomingMessage[]): Promise<void> {
+    return this.select(messages, 'live');
+  }
+
+  @BatchPattern(inputOf('selector', 'replay'))
+  replay(messages: IncomingMessage[]): Promise<void> {
+    return this.select(messages, 'replay');
+  }
+
+  private select(messages: IncomingMessage[], lane: Lane): Promise<void> {
+    return this.runner.run(messages, {
+      stage: 'selector',
+      decode: ({ value }: IncomingMessage) => decodeLattice(value),
+      process: async ({ prepared, ...envelope }) => {
+        const selected = await this.pool.select(prepared, { replay: lane === 'replay' });
+        return encodeMessage({ ...envelope, schema: KEYWORDS_SCHEMA, selected });
+      },
+      isPostFault: (error) => error instanceof PostInferenceError,
+      deliver: (selections) => this.bus.publish(INPUT_TOPICS.summarizer[lane], selections),
+    });
+  }
+}

@@ -1,0 +1,19 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { openSelectorPool, type SelectorPool } from '#inference';
+import { PoolKeeper } from '#service';
+import { SELECTOR_POOL, SelectorController } from './selector.controller.js';
+
+@Module({ controllers: [SelectorController] })
+export class SelectorModule {
+  static register(settings: Parameters<typeof openSelectorPool>[0]): DynamicModule {
+    const useFactory = async (keeper: PoolKeeper): Promise<SelectorPool> => {
+      const pool = await openSelectorPool({ ...settings, ...keeper.reportersFor('selector') });
+      keeper.keep('selector', pool, { model: settings.selector, engine: settings.engine });
+      return pool;
+    };
+    return {
+      module: SelectorModule,
+      providers: [{ provide: SELECTOR_POOL, inject: [PoolKeeper], useFactory }],
+    };
+  }
+}

@@ -1,0 +1,77 @@
+import {
+  BadRequestException,
+  Body,
+  Controller,
+  Get,
+  HttpCode,
+  Inject,
+  NotFoundException,
+  Param,
+  Post,
+} from '@nestjs/common';
+import { ApiBody, ApiOperation, ApiResponse, ApiTags } from '@nestjs/swagger';
+import { z } from 'zod';
+import { type Bus, KafkaBus } from '#bus';
+import { type Replay, type ReplayRequest, replayRequestSchema, replaySchema } from '#contracts';
+import { ReplayRepository } from '#store';
+import { openApiSchema, validated } from '../http/schemas.js';
+import { BUS } from '../tokens.js';
+import { ReplaySignal } from './replay-signal.js';
+
+const replayId = validated(z.coerce.number().pipe(z.int32()));
+
+function found(id: number, replay: Replay | undefined): Replay {
+  if (!replay) throw new NotFoundException(`there is no replay ${id}`);
+  return replay;
+}
+
+@ApiTags('replay')
+@ApiResponse({ status: '2XX', schema: openApiSchema(replaySchema) })
+@Controller('v1/replays')
+export class ReplaysController {
+  constructor(
+    @Inject(BUS) private readonly bus: Bus,
+    private readonly replays: ReplayRepository,
+    private readonly signal: ReplaySignal,
+  ) {}
+
+  @Post()
+  @HttpCode(202)
+  @ApiOperation({ summary: 'Summarizes history again, or resumes the same replay if it is unfinished' })
+  @ApiBody({ schema: openApiSchema(replayRequestSchema) })
+  async start(@Body(validated(replayRequestSchema)) request: ReplayRequest): Promise<Replay> {
+    const { kafka_topic: topic, from, to } = request;
+    if (topic && !(this.bus instanceof KafkaBus)) {
+      throw new BadRequestException(
+        'this server has no Kafka: start it with KAFKA_BROKERS, or replay the stored posts',
+      );
+    }
+    if (from && to && Date.parse(from) >= Date.parse(to))
+      throw new BadRequestException('from must be before to');
+    const replay = await this.replays.start(request);
+    this.signal.emit('started');
+    return replay;
+  }
+
+  @Get(':id')
+  @ApiOperation({ summary: 'The progress of a replay' })
+  async progress(@Param('id', replayId) id: number): Promise<Replay> {
+    return found(id, await this.replays.find(id));
+  }
+
+  @Post(':id/pause')
+  @HttpCode(200)
+  @ApiOperation({ summary: 'Stops sending the posts of a replay' })
+  async pause(@Param('id', replayId) id: number): Promise<Replay> {
+    return found(id, await this.replays.pause(id));
+  }
+
+  @Post(':id/resume')
+  @HttpCode(200)
+  @ApiOperation({ summary: 'Goes on with a paused replay, or starts a failed one over' })
+  async resume(@Param('id', replayId) id: number): Promise<Replay> {
+    const replay = found(id, await this.replays.resume(id));
+    this.signal.emit('started');
+    return replay;
+  }
+}

@@ -1,0 +1,45 @@
+// Plain JavaScript with no dependencies: these scripts run before anything is installed.
+import { spawnSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import process from 'node:process';
+import { fileURLToPath, URL } from 'node:url';
+
+export const root = fileURLToPath(new URL('..', import.meta.url));
+
+export function say(message) {
+  process.stderr.write(`${message}\n`);
+}
+
+/** Runs a script with this Node, from the root, and exits with it if it fails. */
+export function runNode(args, options = {}) {
+  const { status } = spawnSync(process.execPath, args, { cwd: root, stdio: 'inherit', ...options });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+function requireNode() {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (major > 20 || (major === 20 && minor >= 19)) return;
+  say(`Zhaiyao needs Node.js 20.19 or later, and this is ${process.versions.node}.`);
+  process.exit(1);
+}
+
+/** No dependency needs its install script, and that of ONNX Runtime would download CUDA libraries. */
+function install() {
+  say('Installing dependencies...');
+  // During `npm install --global`, these scripts inherit its settings.
+  const here = ['--global=false', '--location=project', `--prefix=${root}`];
+  const flags = ['--ignore-scripts', '--include=dev', '--no-save', '--no-audit', '--no-fund', ...here];
+  runNode([process.env.npm_execpath, 'install', ...flags], { stdio: ['ignore', 2, 2] });
+}
+
+export function installAndBuild() {
+  requireNode();
+  const compiler = 'node_modules/typescript/bin/tsc';
+  if (!changedAt(compiler) || changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'))
+    install();
+  say('Building...');
+  runNode([compiler, '-p', 'tsconfig.build.json'], { stdio: ['ignore', 2, 2] });
+}
