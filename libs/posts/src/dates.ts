@@ -2,6 +2,7 @@ import { DateTime, type DurationLikeObject, FixedOffsetZone } from 'luxon';
 
 const BEIJING = FixedOffsetZone.instance(8 * 60);
 const IN_BEIJING = { zone: BEIJING, locale: 'en-US' };
+const SPREADSHEET_EPOCH = DateTime.fromISO('1899-12-30', IN_BEIJING);
 
 export const DATE_PROBLEMS = {
   unreadable: 'the date cannot be read',
@@ -54,6 +55,9 @@ function fromFields(fields: Fields, day: { year: number; month?: number; day?: n
 function absoluteDate(text: string): DateTime | undefined {
   if (/^\d{9,10}(?:\.\d+)?$/.test(text)) return DateTime.fromSeconds(Number(text));
   if (/^(?:\d{13}|9\d{11})$/.test(text)) return DateTime.fromMillis(Number(text));
+  // A spreadsheet's count of days. Without a fraction it may be a count of likes in the wrong column.
+  if (/^[34]\d{4}\.\d+$/.test(text))
+    return SPREADSHEET_EPOCH.plus({ seconds: Math.round(Number(text) * 86_400) });
   if (/^(?:19|20)\d{6}(?:\d{4}|\d{6})?$/.test(text)) {
     return DateTime.fromFormat(text.padEnd(14, '0'), 'yyyyMMddHHmmss', IN_BEIJING);
   }
@@ -62,8 +66,9 @@ function absoluteDate(text: string): DateTime | undefined {
   if (/^[a-z]{3} [a-z]{3} /i.test(text)) {
     return DateTime.fromFormat(text.slice(4), 'MMM d HH:mm:ss ZZZ yyyy', IN_BEIJING);
   }
-  if (/\d [a-z]{3} \d/i.test(text)) return DateTime.fromRFC2822(text.replace(/UTC$/, 'GMT'));
-  return undefined;
+  if (!/\d [a-z]{3} \d/i.test(text)) return undefined;
+  // A Chinese feed's CST is not Chicago's.
+  return DateTime.fromRFC2822(text.replace(/UTC$/, 'GMT').replace(/(:\d\d)(?: CST)?$/, '$1 +0800'));
 }
 
 /** For a spelling that depends on when it was read: its date, given that moment. */
@@ -81,11 +86,21 @@ function relativeDate(text: string): ((crawledAt: DateTime) => DateTime) | undef
   };
 }
 
+/** Turns 31/5/2024 or 5/31/2024 round. Gives undefined where both readings are dates. */
+function yearFirst(text: string): string | undefined {
+  const [spelled, first, second, year] = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b/.exec(text) ?? [];
+  if (!spelled) return text;
+  const [month, day] = [Number(first), Number(second)].sort((a, b) => a - b);
+  if (year.length < 4 || (day <= 12 && day !== month)) return undefined;
+  return `${year}-${month}-${day}${text.slice(spelled.length)}`;
+}
+
 /** Reads a date as Weibo, its crawlers and feeds spell it. One without a zone is Beijing time. */
 export function parseDate(value: string | number, crawledAt?: Date): ParsedDate {
-  const text = String(value).trim().slice(0, 80).normalize('NFKC').replace(TRAILER, '').replace(/\s+/g, ' ');
-  if (/^\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}\b/.test(text))
-    return { date: null, problem: DATE_PROBLEMS.ambiguous };
+  const text = yearFirst(
+    String(value).trim().slice(0, 80).normalize('NFKC').replace(TRAILER, '').replace(/\s+/g, ' '),
+  );
+  if (text === undefined) return { date: null, problem: DATE_PROBLEMS.ambiguous };
   const relative = relativeDate(text);
   if (relative && !crawledAt) return { date: null, problem: DATE_PROBLEMS.relative };
   const time =

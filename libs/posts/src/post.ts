@@ -68,10 +68,13 @@ function readField(fields: Record<string, unknown>, name: keyof typeof LIMITS): 
 }
 
 function readId(fields: Record<string, unknown>): string {
-  const id = readField(fields, 'id');
-  if (ROUNDED_ID.test(id) || (typeof fields.id === 'number' && !Number.isSafeInteger(fields.id))) {
+  const given = readField(fields, 'id');
+  // pandas writes a column of integers with a gap in it as floats.
+  const id = given.replace(/^(\d+)\.0$/, '$1');
+  const wasFloat = id !== given || typeof fields.id === 'number';
+  if (ROUNDED_ID.test(id) || (wasFloat && Math.abs(Number(id)) > Number.MAX_SAFE_INTEGER)) {
     throw new PostError(
-      `id ${id} has lost digits, as when a spreadsheet saves it as a number: use the original file, or keep the column as text`,
+      `id ${given} has lost digits, as when a spreadsheet saves it as a number: use the original file, or keep the column as text`,
     );
   }
   return id;

@@ -11,6 +11,7 @@ export interface Header {
   delimiter: string;
   /** How many lines stand above it. */
   skipped: number;
+  cells: string[];
 }
 
 /** The line, among the first, that names the most parts of a post. */
@@ -21,7 +22,7 @@ export function findHeader(head: string, columns: Columns): Header | undefined {
     for (const delimiter of DELIMITERS) {
       const cells = line.replaceAll('"', '').split(delimiter);
       const score = columns.headerScore(cells);
-      if (score > bestScore) [best, bestScore] = [{ delimiter, skipped }, score];
+      if (score > bestScore) [best, bestScore] = [{ delimiter, skipped, cells }, score];
     }
   }
   return best;
@@ -47,6 +48,7 @@ export async function* readCsv(
   const parser = parse({
     delimiter: header.delimiter,
     record_delimiter: '\n',
+    ltrim: header.delimiter !== '\t' && header.cells.at(1)?.startsWith(' '),
     info: true,
     relax_column_count: true,
     relax_quotes: true,

@@ -32,8 +32,8 @@ export async function* readSpiderText(text: AsyncIterable<string>): AsyncGenerat
     const [, label, detail] = DETAIL.exec(line.trim()) ?? [];
     if (label) details.set(label, detail);
     else if (END_OF_PROFILE.test(line)) lines = [];
-    else if (lines.length > 0) lines.push(line);
-    else if (line.trim()) [lines, start] = [[line], place];
+    else if (lines.length > 0) lines.push(line.trimEnd());
+    else if (line.trim()) [lines, start] = [[line.trimEnd()], place];
     if (label === '发布工具') yield* finishPost();
   }
   yield* finishPost();

@@ -29,8 +29,13 @@ function formatOf(name: string, head: string, columns: Columns): (typeof FORMATS
     const isWholeLine = /}\s*$/.test(first) && first.length < HEAD_LENGTH;
     return isWholeLine || (second.startsWith('{"') && !/[[,]\s*$/.test(first)) ? 'jsonl' : 'json';
   }
-  if (/\.(?:jsonl?|ndjson)(?:\.gz)?$/i.test(name) || /^{".*}$/m.test(head)) return 'jsonl';
-  return /\.[ct]sv(?:\.gz)?$/i.test(name) || findHeader(head, columns) ? 'csv' : 'text';
+  const extension = /\.(\w+?)(?:\.gz)?$/.exec(name.toLowerCase())?.[1];
+  if (extension === 'csv' || extension === 'tsv') return 'csv';
+  if (extension === 'jsonl' || extension === 'ndjson' || /^{".*}$/m.test(head)) return 'jsonl';
+  if (extension === 'json') return 'json';
+  // A line of a text file may happen to be the one word 内容.
+  const header = findHeader(head, columns);
+  return header && (header.skipped === 0 || header.cells.filter(Boolean).length > 1) ? 'csv' : 'text';
 }
 
 async function* entriesOf(

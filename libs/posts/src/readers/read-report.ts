@@ -26,8 +26,10 @@ export class ReadReport {
     onBytes?: (count: number) => void,
   ): AsyncGenerator<PlacedPost> {
     for (const path of paths) {
+      let isEmpty = true;
       try {
         for await (const result of readPosts(path, settings, onBytes)) {
+          isEmpty = false;
           const place = `${path} ${result.place}`;
           if (!result.post) {
             this.reject(place, result.error);
@@ -37,6 +39,7 @@ export class ReadReport {
             this.warn(cause, value ? `${place}: ${value}` : place);
           yield { post: result.post, place };
         }
+        if (isEmpty) this.say(`warning: ${path} holds no posts`);
       } catch (error) {
         if (!(error instanceof FileError)) throw error;
         this.unreadFiles++;
