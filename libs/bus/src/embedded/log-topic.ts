@@ -29,7 +29,9 @@ export class LogTopic {
 
   appended(messages: IncomingMessage[]): void {
     for (const message of messages) {
-      this.next = Math.max(this.next, Number(message.offset) + 1);
+      // On a pool of connections, a later append can answer first.
+      if (Number(message.offset) < this.next) continue;
+      this.next = Number(message.offset) + 1;
       if (this.tailBytes >= TAIL_BYTES) continue;
       this.tail.set(Number(message.offset), message);
       this.tailBytes += message.value!.length;

@@ -42,7 +42,9 @@ export class KafkaSubscription implements Subscription {
 
   /** Resolves when the first attempt to join the group has ended; `failure` says if it failed. */
   start(): Promise<void> {
-    return new Promise((started) => (this.supervising = this.supervise(started)));
+    return new Promise((started) => {
+      this.supervising = this.supervise(started);
+    });
   }
 
   async stop(): Promise<void> {
