@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { findPostgres } from '../cluster/postgres.js';
@@ -12,6 +12,7 @@ const DEBIAN_PACKAGES: Record<string, () => unknown> = {
   'default-jdk-headless': () => findProgram('javac'),
   maven: () => findProgram('mvn'),
   openssl: () => findProgram('openssl'),
+  libvulkan1: () => findProgram('ldconfig') && run('ldconfig', ['-p']).includes('libvulkan.so.1'),
   chromium: () => findProgram('chromium') ?? findProgram('chromium-browser'),
   'fonts-wqy-microhei': () => findProgram('fc-list') && run('fc-list', [':lang=zh']),
 };
@@ -52,4 +53,14 @@ export function setUpTensorflow(): void {
       ]
     : [];
   run(process.execPath, [CLI, 'setup-tensorflow', ...library], { stdio: ['ignore', 2, 2] });
+}
+
+/** The variables under which WebGPU runs on Mesa's software driver. Debian's build of it is too old. */
+export function softwareVulkan(): Record<string, string> {
+  const folder = condaEnvironment('lavapipe', ['mesa-lavapipe'], 'lib/libvulkan_lvp.so');
+  const drivers = join(folder, 'share/vulkan/icd.d');
+  return {
+    VK_ICD_FILENAMES: join(drivers, readdirSync(drivers)[0]),
+    LD_PRELOAD: join(folder, 'lib/libstdc++.so.6'),
+  };
 }

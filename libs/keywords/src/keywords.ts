@@ -1,11 +1,13 @@
-import { isWord, type Token } from '#lattice';
+import { isWord, type Lattice, type Token } from '#lattice';
 
 export interface Keyword {
   word: string;
   score: number;
 }
 
-export const KEYWORD_COUNT = 10;
+export type KeywordScorer = (lattices: Lattice[]) => Promise<Keyword[][]>;
+
+const KEYWORD_COUNT = 10;
 const HAS_LETTER = /[\p{L}\p{N}]/u;
 
 /** The ten best distinct words. A word that occurs twice has its better score. */

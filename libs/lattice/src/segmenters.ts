@@ -1,3 +1,4 @@
+import { basename, resolve } from 'node:path';
 import type { Segmenter } from './lattice.js';
 
 export interface SegmenterSettings {
@@ -22,6 +23,23 @@ function icuSegmenter(): Segmenter {
   return { name: 'icu', cut: (text) => Array.from(icu.segment(text), ({ segment }) => segment) };
 }
 
+async function pkusegSegmenters(folder: string): Promise<Segmenter[]> {
+  const [{ pkusegFolders, readPkusegModel }, { cutWithPkuseg }] = [
+    await import('./pkuseg/model-folder.js'),
+    await import('./pkuseg/tagger.js'),
+  ];
+  const segmenters: Segmenter[] = [];
+  for (const path of await pkusegFolders(folder)) {
+    const model = await readPkusegModel(path);
+    segmenters.push({ name: `pkuseg-${basename(resolve(path))}`, cut: (text) => cutWithPkuseg(text, model) });
+  }
+  return segmenters;
+}
+
 export async function openSegmenters({ pkuseg }: SegmenterSettings = { pkuseg: [] }): Promise<Segmenter[]> {
-  return [...(await jiebaSegmenters()), icuSegmenter()];
+  return [
+    ...(await jiebaSegmenters()),
+    icuSegmenter(),
+    ...(await Promise.all(pkuseg.map(pkusegSegmenters))).flat(),
+  ];
 }

@@ -54,3 +54,14 @@ export const configSchema = z.object({
 export type Shape = z.infer<typeof shapeSchema>;
 export type SearchSettings = z.infer<typeof searchSchema>;
 export type ModelConfig = z.infer<typeof configSchema>;
+
+/** Reads `name=value` settings of the search. */
+export function parseSearchSettings(assignments: string[]): Partial<SearchSettings> {
+  const entries = assignments.map((assignment) => {
+    const [name, value = ''] = assignment.split('=');
+    return [name, /^(true|false|\d+(\.\d+)?)$/.test(value) ? (JSON.parse(value) as unknown) : value];
+  });
+  const parsed = searchSchema.partial().strict().safeParse(Object.fromEntries(entries));
+  if (!parsed.success) throw new Error(`bad search setting: ${z.prettifyError(parsed.error)}`);
+  return parsed.data;
+}

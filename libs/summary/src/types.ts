@@ -1,5 +1,6 @@
 import type { EngineSettings } from '#engines';
 import type { Lattice } from '#lattice';
+import type { SearchSettings } from '#lccn';
 import type { Keyword } from '#keywords';
 
 export { type Device, DEVICES, type EngineName, ENGINES } from '#engines';
@@ -56,6 +57,10 @@ export interface RuntimeSettings extends EngineSettings {
 
 export interface SummarizerSettings extends RuntimeSettings {
   beam?: number;
+  /** In place of the model's own settings, for experiments. */
+  search?: Partial<SearchSettings>;
+  /** Whether only keywords can be copied as words, in place of the model's `maskedBy`. */
+  mask?: boolean;
 }
 
 export interface SelectorSettings extends RuntimeSettings {

@@ -1,6 +1,6 @@
 import { floats, type Tensor, type Tf, type TfjsOps } from '#engines';
 import type { Token } from '#lattice';
-import { longest, marginalLikelihood, type PairBatch, type Shape, UNKNOWN, wholePass } from '#lccn';
+import { marginalLikelihood, type PairBatch, type Shape, UNKNOWN, wholePass } from '#lccn';
 
 /** The chosen ids' probabilities under a softmax, through TensorFlow's fused kernel. */
 function probabilityOf(tf: Tf, ops: TfjsOps, logits: Tensor, ids: number[]): Tensor {
@@ -54,7 +54,7 @@ export function summaryLoss(
 
 /** Section III-E: a token is a positive when the summary holds it. Mean cross-entropy over `logits` [B, M, 1]. */
 export function keywordLoss(tf: Tf, logits: Tensor, posts: Token[][], summaries: string[]): Tensor {
-  const width = longest(posts);
+  const width = logits.shape[1]!;
   const [labels, weights] = [floats(logits.shape), floats(logits.shape)];
   const count = Math.max(1, posts.flat().length);
   posts.forEach((tokens, post) =>

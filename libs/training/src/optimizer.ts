@@ -23,36 +23,38 @@ function kindOf(name: string, { shape }: Variable): Kind {
 export class Optimizer {
   /** The moments of each group, by name, for checkpoints. */
   readonly state = new Map<string, Variable>();
-  private readonly groups = new Map<string, { kind: Kind; members: Variable[] }>();
+  private readonly groups = new Map<string, { kind: Kind; names: string[] }>();
   private readonly kernels: Kernels;
 
   constructor(
     private readonly tf: Tf,
-    variables: Map<string, Variable>,
+    private readonly variables: Map<string, Variable>,
     private readonly settings: OptimizerSettings,
   ) {
     this.kernels = new Kernels(tf);
     for (const [name, variable] of variables) {
       const kind = kindOf(name, variable);
       const key = `${kind}.${variable.shape.join('x')}`;
-      this.groups.set(key, { kind, members: [...(this.groups.get(key)?.members ?? []), variable] });
+      this.groups.set(key, { kind, names: [...(this.groups.get(key)?.names ?? []), name] });
     }
-    for (const [key, { kind, members }] of this.groups) {
+    for (const [key, { kind, names }] of this.groups) {
+      const shape = [names.length, ...variables.get(names[0])!.shape];
       for (const moment of this.usesMuon(kind) ? ['mean'] : ['mean', 'square']) {
         this.state.set(
           `${key}.${moment}`,
-          tf.tidy(() => tf.variable(tf.zeros([members.length, ...members[0].shape]), false)),
+          tf.tidy(() => tf.variable(tf.zeros(shape), false)),
         );
       }
     }
   }
 
-  /** `gradients` are by the variables' own names; `step` counts from 1; `pace` scales every rate. */
-  apply(gradients: Record<string, Tensor>, step: number, pace: number): void {
+  /** `step` counts from 1; `pace` scales every rate. */
+  apply(gradients: Map<string, Tensor>, step: number, pace: number): void {
     const { tf } = this;
-    for (const [key, { kind, members }] of this.groups) {
+    for (const [key, { kind, names }] of this.groups) {
+      const members = names.map((name) => this.variables.get(name)!);
       tf.tidy(() => {
-        const gradient = tf.stack(members.map(({ name }) => gradients[name]));
+        const gradient = tf.stack(names.map((name) => gradients.get(name)!));
         const direction = this.usesMuon(kind) ? this.muon(key, gradient) : this.adam(key, gradient, step);
         const rate = pace * this.settings.rates[kind];
         const kept = kind === 'matrices' ? 1 - rate * this.settings.weightDecay : 1;

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { pipeline } from 'node:stream';
+import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 
 export interface Pair {
@@ -14,12 +14,11 @@ const LOWEST_HUMAN_SCORE = 3;
 
 async function* linesOf(path: string): AsyncGenerator<Line> {
   const file = createReadStream(path);
-  const input = /\.gz$/i.test(path) ? pipeline(file, createGunzip(), () => {}) : file;
+  const bytes = /\.gz$/i.test(path) ? pipeline(file, createGunzip(), () => {}) : file;
+  const text = Readable.toWeb(bytes).pipeThrough(new TextDecoderStream('utf-8', { fatal: true }));
   let number = 0;
-  for await (const line of createInterface({ input, crlfDelay: Infinity })) {
+  for await (const line of createInterface({ input: Readable.fromWeb(text), crlfDelay: Infinity })) {
     number++;
-    if (line.includes('\ufffd\ufffd') && !/\p{Script=Han}/u.test(line))
-      throw new Error(`line ${number} is not UTF-8`);
     if (line.trim()) yield [number, line.trim()];
   }
 }

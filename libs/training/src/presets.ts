@@ -39,7 +39,7 @@ export const PRESETS = {
       weightDecay: 0.05,
     },
     pace: flatThenDown,
-    batch: 32,
+    batch: 64,
     dropout: 0,
   },
   paper: {
@@ -64,6 +64,16 @@ export const PRESETS = {
     dropout: 0.1,
   },
 } satisfies Record<string, Preset>;
+
+/** The paper's LSTM is 512 wide and takes Adam at 3e-4, which suits its 2.4 million pairs and not a few thousand. */
+export const SELECTOR_PRESET: Recipe & { bert: string; hidden: number } = {
+  bert: 'google-bert/bert-base-chinese',
+  hidden: 96,
+  optimizer: { method: 'adam', rates: { matrices: 1.5e-3, embeddings: 0, others: 3e-3 }, weightDecay: 0.1 },
+  pace: flatThenDown,
+  batch: 16,
+  dropout: 0.15,
+};
 
 export const DEFAULT_SEARCH: Omit<SearchSettings, 'style'> = {
   beam: 10,

@@ -1,13 +1,14 @@
 import { basename, resolve } from 'node:path';
-import type { Tf } from '#engines';
+import { nativeBackend, type Tf } from '#engines';
 import type { Segmenter } from '#lattice';
-import { type ModelConfig, pairBatch, readModel, Vocabulary, writeModel } from '#lccn';
+import { readModel, Vocabulary, writeModel } from '#lccn';
 import { type Checkpoint, firstCheckpoint, readCheckpoint } from './checkpoint.js';
 import { type CorpusFile, Sampler, toLatticePair } from './corpus.js';
-import { keywordLoss, summaryLoss } from './losses.js';
+import { GradientWorkers } from './gradient-workers.js';
 import { newModel, type NewModelSettings } from './new-model.js';
 import type { Pair } from './pair-files.js';
 import { PRESETS } from './presets.js';
+import { summarizerExercises, type SummarizerSetup } from './summarizer-exercise.js';
 import type { Task } from './training-loop.js';
 
 export interface TaskInputs {
@@ -21,15 +22,10 @@ export interface SummarizerTaskSettings extends NewModelSettings {
   preset: keyof typeof PRESETS;
   /** A model folder to fine-tune. */
   from?: string;
+  threads: number;
+  processes: number;
 }
 
-interface Setup {
-  config: ModelConfig;
-  tokens: string[];
-}
-
-/** Teaches the encoder which tokens matter, with a signal at each of them, and makes it a selector. */
-const KEYWORD_LOSS_WEIGHT = 2;
 /** A finished model's rates were brought down to zero; full ones would undo much of that. */
 const FINE_TUNING_PACE = 0.25;
 
@@ -37,7 +33,7 @@ async function start(
   tf: Tf,
   inputs: TaskInputs,
   settings: SummarizerTaskSettings,
-): Promise<Checkpoint<Setup>> {
+): Promise<Checkpoint<SummarizerSetup>> {
   const { config, vocabulary, weights } = settings.from
     ? await readModel(settings.from)
     : await newModel(tf, inputs.files, PRESETS[settings.preset], settings);
@@ -53,17 +49,21 @@ export async function summarizerTask(
   tf: Tf,
   inputs: TaskInputs,
   settings: SummarizerTaskSettings,
-): Promise<Task<Setup>> {
+): Promise<Task> {
   const checkpoint =
-    (await readCheckpoint<Setup>(settings.out, settings.preset)) ?? (await start(tf, inputs, settings));
-  const { config } = checkpoint.setup;
-  const vocabulary = new Vocabulary(checkpoint.setup.tokens);
+    (await readCheckpoint<SummarizerSetup>(settings.out, settings.preset)) ??
+    (await start(tf, inputs, settings));
+  const { setup } = checkpoint;
+  const { config } = setup;
+  const vocabulary = new Vocabulary(setup.tokens);
   const reading = { segmenters: inputs.segmenters, window: config.shape.window };
   // A file that the model has no style for teaches the style that it writes in.
   const files = inputs.files.map((file) =>
     vocabulary.styles.includes(file.style) ? file : { ...file, style: config.search.style },
   );
   const preset = PRESETS[settings.preset];
+  const processes = nativeBackend(tf).isUsingGpuDevice ? 1 : Math.min(settings.processes, settings.threads);
+  const threads = Math.floor(settings.threads / processes);
 
   return {
     checkpoint,
@@ -73,22 +73,8 @@ export async function summarizerTask(
     },
     sampler: new Sampler(files, reading, settings.seed, checkpoint.progress.drawn),
     validation: inputs.validation.flatMap((pair) => toLatticePair(pair, config.search.style, reading) ?? []),
+    workers: processes > 1 ? await GradientWorkers.start(tf, processes, { setup, threads }) : undefined,
     writeModel: (weights) => writeModel(settings.out, { config, vocabulary, weights }),
-    exercise(pairs) {
-      const batch = pairBatch(pairs, vocabulary, config.shape);
-      return {
-        feed: batch.feed,
-        score(ops) {
-          const { loss, keywordLogits } = summaryLoss(tf, ops, config.shape, batch);
-          const keywords = keywordLoss(
-            tf,
-            keywordLogits,
-            batch.tokens,
-            pairs.map(({ summary }) => summary),
-          );
-          return { loss, objective: tf.add(loss, tf.mul(keywords, KEYWORD_LOSS_WEIGHT)) };
-        },
-      };
-    },
+    exercise: summarizerExercises(tf, setup),
   };
 }

@@ -2,12 +2,14 @@ import { loadTensorflow, nativeBackend } from '#engines';
 import { openSegmenters, type SegmenterSettings } from '#lattice';
 import { readCorpusFile } from './corpus.js';
 import { readPairs } from './pair-files.js';
+import { selectorTask, type SelectorTaskSettings } from './selector-task.js';
 import { summarizerTask, type SummarizerTaskSettings } from './summarizer-task.js';
 import { type LoopSettings, TrainingLoop, type TrainingReport } from './training-loop.js';
 
-export interface TrainSettings extends SummarizerTaskSettings, LoopSettings, SegmenterSettings {
+export interface TrainSettings
+  extends Omit<SummarizerTaskSettings, 'preset'>, SelectorTaskSettings, LoopSettings, SegmenterSettings {
+  preset: SummarizerTaskSettings['preset'] | 'selector';
   valid?: string;
-  threads: number;
   batch?: number;
 }
 
@@ -22,7 +24,10 @@ export async function train(files: string[], settings: TrainSettings): Promise<T
     validation: settings.valid ? (await readPairs(settings.valid)).slice(0, MOST_VALIDATION_PAIRS) : [],
     segmenters: await openSegmenters(settings),
   };
-  const task = await summarizerTask(tf, inputs, settings);
+  const { preset } = settings;
+  const task = await (preset === 'selector'
+    ? selectorTask(tf, inputs, settings)
+    : summarizerTask(tf, inputs, { ...settings, preset }));
   task.recipe.batch = settings.batch ?? task.recipe.batch;
 
   const { weights, progress } = task.checkpoint;

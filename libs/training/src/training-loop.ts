@@ -1,32 +1,22 @@
 import { setImmediate as letSignalsIn } from 'node:timers/promises';
-import {
-  type Feed,
-  seededRandom,
-  type Tensor,
-  type Tf,
-  TfjsOps,
-  type Variable,
-  type Weights,
-} from '#engines';
+import type { Tf, Weights } from '#engines';
 import type { LatticePair } from '#lccn';
 import { type Checkpoint, type Progress, writeCheckpoint } from './checkpoint.js';
 import { batchesByLength, type Sampler } from './corpus.js';
+import type { GradientWorkers } from './gradient-workers.js';
+import { assignAll, type Exercise, Learner, toHost } from './learner.js';
 import { Optimizer } from './optimizer.js';
 import type { Recipe } from './presets.js';
 import { TrainingBar } from './progress-bar.js';
 
-export interface Exercise {
-  feed: Feed;
-  /** `loss` is what is reported; `objective`, where it differs, is what is minimized. */
-  score(ops: TfjsOps): { loss: Tensor; objective?: Tensor };
-}
-
 /** What is being trained: the summarizer, or the word selector. */
-export interface Task<Setup> {
-  checkpoint: Checkpoint<Setup>;
+export interface Task {
+  checkpoint: Checkpoint<unknown>;
   recipe: Recipe;
   sampler: Sampler;
   validation: LatticePair[];
+  /** Where the gradients are computed, when not in this process. */
+  workers?: GradientWorkers;
   exercise(pairs: LatticePair[]): Exercise | Promise<Exercise>;
   writeModel(weights: Weights): Promise<void>;
 }
@@ -46,35 +36,24 @@ export interface TrainingReport extends Omit<Progress, 'drawn'> {
   validationLoss: number | null;
 }
 
-const toHost = (variables: Map<string, Variable>): Weights =>
-  new Map(
-    [...variables].map(([name, variable]) => [
-      name,
-      { data: variable.dataSync<'float32'>(), shape: variable.shape },
-    ]),
-  );
+const VALIDATION_BATCH = 16;
 
-export class TrainingLoop<Setup> {
-  private readonly variables = new Map<string, Variable>();
+export class TrainingLoop {
+  private readonly learner: Learner;
   private readonly optimizer: Optimizer;
   private readonly progress: Progress;
   private readonly bar = new TrainingBar();
 
   constructor(
     private readonly tf: Tf,
-    private readonly task: Task<Setup>,
+    private readonly task: Task,
     private readonly settings: LoopSettings,
   ) {
     const { weights, moments, progress } = task.checkpoint;
-    tf.tidy(() => {
-      for (const [name, { data, shape }] of weights)
-        this.variables.set(name, tf.variable(tf.tensor(data, shape)));
-    });
-    this.optimizer = new Optimizer(tf, this.variables, task.recipe.optimizer);
-    tf.tidy(() => {
-      for (const [name, { data, shape }] of moments)
-        this.optimizer.state.get(name)!.assign(tf.tensor(data, shape));
-    });
+    this.learner = new Learner(tf);
+    this.learner.load(weights);
+    this.optimizer = new Optimizer(tf, this.learner.variables, task.recipe.optimizer);
+    assignAll(tf, this.optimizer.state, moments);
     this.progress = progress;
   }
 
@@ -86,7 +65,7 @@ export class TrainingLoop<Setup> {
       while (this.spent() < 1 && !settings.signal?.aborted) {
         if (progress.seconds - savedAt >= settings.checkpointMinutes * 60) {
           await this.save();
-          savedAt = progress.seconds;
+          savedAt = performance.now() / 1000 - began;
         }
         const loss = await this.step();
         progress.seconds = performance.now() / 1000 - began;
@@ -102,6 +81,7 @@ export class TrainingLoop<Setup> {
       };
     } finally {
       this.bar.stop();
+      this.task.workers?.close();
     }
   }
 
@@ -110,46 +90,35 @@ export class TrainingLoop<Setup> {
     return Math.min(1, Math.max(this.progress.seconds / 60 / minutes, this.progress.pairs / pairs));
   }
 
-  private ops(feed: Feed, dropout = 0): TfjsOps {
-    const random = seededRandom(this.settings.seed + this.progress.steps);
-    return new TfjsOps(this.tf, ({ name }) => this.variables.get(name)!, feed, { rate: dropout, random });
-  }
-
   private async step(): Promise<number> {
-    const { tf, progress, task } = this;
-    const pairs = task.sampler.nextBatch(task.recipe.batch, this.spent());
-    const exercise = await task.exercise(pairs);
-    let reported = NaN;
-    const gradients = tf.tidy(() => {
-      const objectiveOf = (): Tensor => {
-        const { loss, objective = loss } = exercise.score(this.ops(exercise.feed, task.recipe.dropout));
-        [reported] = loss.dataSync();
-        return objective;
-      };
-      return tf.variableGrads(() => objectiveOf() as ReturnType<Tf['scalar']>, [...this.variables.values()])
-        .grads;
-    });
-    if (!Number.isFinite(reported))
-      throw new Error(`the loss is ${reported} at step ${progress.steps}; the last checkpoint is kept`);
+    const { progress, task, learner } = this;
+    const { batch, dropout } = task.recipe;
+    const pairs = task.sampler.nextBatch(batch, this.spent());
+    const seed = this.settings.seed + progress.steps;
+    const { loss, gradients } = task.workers
+      ? await task.workers.learn({ weights: toHost(learner.variables), pairs, dropout, seed })
+      : learner.learn(await task.exercise(pairs), dropout, seed);
+    if (!Number.isFinite(loss))
+      throw new Error(`the loss is ${loss} at step ${progress.steps}; the last checkpoint is kept`);
+
     progress.steps++;
     this.optimizer.apply(gradients, progress.steps, task.recipe.pace(progress.steps, this.spent()));
     progress.pairs += pairs.length;
-    tf.dispose(gradients);
-    return reported;
+    this.tf.dispose([...gradients.values()]);
+    return loss;
   }
 
   private async validate(): Promise<number | null> {
-    const { validation, recipe } = this.task;
+    const { validation } = this.task;
     let sum = 0;
-    for (const pairs of batchesByLength(validation, recipe.batch)) {
-      const exercise = await this.task.exercise(pairs);
-      sum += pairs.length * this.tf.tidy(() => exercise.score(this.ops(exercise.feed)).loss.dataSync()[0]);
+    for (const pairs of batchesByLength(validation, VALIDATION_BATCH)) {
+      sum += pairs.length * this.learner.loss(await this.task.exercise(pairs));
     }
     return validation.length > 0 ? Number((sum / validation.length).toFixed(4)) : null;
   }
 
   private async save(): Promise<number | null> {
-    const weights = toHost(this.variables);
+    const weights = toHost(this.learner.variables);
     await writeCheckpoint(this.settings.out, {
       ...this.task.checkpoint,
       weights,

@@ -16,7 +16,7 @@ export function addTrainCommand(program: Command): void {
       out: z
         .string('required')
         .meta({ value: 'dir', description: 'model folder to write; a checkpoint in it is resumed' }),
-      preset: z.enum(['small', 'paper']).default('small').meta({
+      preset: z.enum(['small', 'paper', 'selector']).default('small').meta({
         value: 'name',
         description: "small, for two cores; paper, for a GPU; selector, the BERT word selector's head",
       }),
@@ -38,7 +38,16 @@ export function addTrainCommand(program: Command): void {
         .string()
         .optional()
         .meta({ value: 'name|dir', description: "start the embeddings from this BERT's" }),
+      bert: modelSettings.bert,
+      bertLayers: positive
+        .int()
+        .default(4)
+        .meta({ value: 'n', description: "how many of its BERT's layers a new selector reads" }),
       pkuseg: modelSettings.pkuseg,
+      processes: positive
+        .int()
+        .default(2)
+        .meta({ value: 'n', description: 'processes that share each batch and the threads, on a CPU' }),
       batch: positive
         .int()
         .optional()

@@ -88,17 +88,13 @@ export class OnnxOps implements Ops<string> {
 
   relationTable(relations: string, count: number, heads: number): RelationTable<string> {
     const { graph } = this;
-    const identity = floats([count, count]);
-    for (let relation = 0; relation < count; relation++) identity.data[relation * (count + 1)] = 1;
-    const oneHot = this.gather(graph.constant(identity), relations); // [B, M, M, R]
-    const perHead = graph.node('Expand', [
-      graph.node('Unsqueeze', [relations, graph.integers([1])]),
-      graph.integers([1, heads, 1, 1]),
-    ]);
-    const swap = (x: string): string => this.transpose(x, [0, 2, 1, 3]);
+    const withHeadAxis = graph.node('Unsqueeze', [relations, graph.integers([1])]);
+    const perHead = graph.node('Expand', [withHeadAxis, graph.integers([1, heads, 1, 1])]); // [B, H, M, M]
+    const sumShape = this.concat([graph.node('Shape', [perHead], { end: 3 }), graph.integers([count])], 0);
+    const zeros = graph.node('Expand', [graph.constant(floats([])), sumShape]);
     return {
       spread: (byRelation) => graph.node('GatherElements', [byRelation, perHead], { axis: 3 }),
-      sum: (byPair) => swap(this.matMul(swap(byPair), oneHot)),
+      sum: (byPair) => graph.node('ScatterElements', [zeros, perHead, byPair], { axis: 3, reduction: 'add' }),
     };
   }
 

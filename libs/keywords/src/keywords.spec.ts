@@ -1,0 +1,57 @@
+import { createReadStream, mkdtempSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
+import { initialWeights, openEngine } from '#engines';
+import { buildLattice, openSegmenters } from '#lattice';
+import { expectStatesOfTransformers, TINY_BERT } from './bert/reference.fixture.js';
+import { headGraph, openBertSelector, openTfidf, readBert, writeHead } from './index.js';
+
+const segmenters = await openSegmenters();
+const lattices = [
+  '博物馆今天展出青铜器，青铜器来自我们的一座古墓，大家可以免费预约参观，展览持续到年底',
+  '新款iPhone15涨价',
+].map((text) => buildLattice(text, segmenters));
+const temporary = () => mkdtempSync(join(tmpdir(), 'zhaiyao-keywords-'));
+afterEach(() => vi.unstubAllEnvs());
+
+it('TF-IDF puts a repeated rare word first, and keeps ten', async () => {
+  const [keywords] = await (await openTfidf())(lattices);
+  expect(keywords).toHaveLength(10);
+  expect(keywords[0].word).toBe('青铜器');
+  expect(keywords.map(({ word }) => word)).not.toContain('我们');
+});
+
+it("BERT's states are those of the transformers library", () =>
+  expectStatesOfTransformers(TINY_BERT, 'tiny.json', 'onnx'));
+
+it('the BERT selector scores a post the same alone and in a batch', async () => {
+  const folder = temporary();
+  const config = { format: 1, bert: TINY_BERT, layers: 1, inputWidth: 16, hidden: 4 };
+  await writeHead(folder, { config, weights: initialWeights(headGraph(config), 1) });
+  const select = await openBertSelector(
+    await openEngine({ engine: 'onnx', device: 'cpu', threads: 1 }),
+    folder,
+  );
+  const together = await select(lattices);
+  expect(together[0]).toHaveLength(10);
+  expect(together[1]).toEqual((await select([lattices[1]]))[0]);
+});
+
+it('a BERT is downloaded by name once, and a failure says what to do', async () => {
+  const asked = [];
+  const hub = createServer(({ url }, response) => {
+    asked.push(url);
+    if (url.startsWith('/some/tiny/resolve/main/'))
+      createReadStream(join(TINY_BERT, basename(url))).pipe(response);
+    else response.writeHead(404).end();
+  });
+  await new Promise((listening) => hub.listen(0, '127.0.0.1', listening));
+  onTestFinished(() => hub.close());
+  vi.stubEnv('HF_ENDPOINT', `http://127.0.0.1:${hub.address().port}`).stubEnv('ZHAIYAO_CACHE', temporary());
+
+  for (let time = 0; time < 2; time++) expect((await readBert('some/tiny', 1)).config.hidden_size).toBe(16);
+  expect(asked).toHaveLength(4);
+  await expect(readBert('some/other', 1)).rejects.toThrow(/answered 404.*give --bert a folder/);
+});

@@ -1,0 +1,170 @@
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { openEngine } from '#engines';
+import {
+  ARCHITECTURES,
+  marginalLikelihood,
+  pairBatch,
+  readModel,
+  readVersion,
+  Searcher,
+  UNKNOWN,
+  wholeGraph,
+  writeModel,
+} from './index.js';
+import { LATTICE, LONGER_LATTICE, tinyModel, UNBOUNDED } from './tiny-model.fixture.js';
+
+const engine = await openEngine({ engine: 'onnx', device: 'cpu', threads: 1 });
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+const stringsUpTo = (length, alphabet) =>
+  length === 0
+    ? []
+    : [
+        ...alphabet,
+        ...stringsUpTo(length - 1, alphabet).flatMap((text) => [...alphabet].map((next) => text + next)),
+      ];
+
+/** One teacher-forced pass, as Eq. 8's terms for each row. */
+async function fullPass({ config, vocabulary, weights }, summaries) {
+  const batch = pairBatch(
+    summaries.map((summary) => ({ lattice: LATTICE, summary, style: 'plain' })),
+    vocabulary,
+    config.shape,
+  );
+  const { host } = await (await engine.compile(wholeGraph(config.shape), weights)).run(batch.feed);
+  const rowOf = ({ data, shape }, row) => [...data.subarray(row * shape[1], (row + 1) * shape[1])];
+  const rows = batch.rows.flat().map(({ generatedId }, row) => {
+    const gate = host.gateLogit ? 1 / (1 + Math.exp(-host.gateLogit.data[row])) : 1;
+    const odds = rowOf(host.generationLogits, row).map(Math.exp);
+    return {
+      generatedId,
+      generated: odds.map((value) => (gate * value) / sum(odds)),
+      copied: host.attention ? rowOf(host.attention, row).map((weight) => (1 - gate) * weight) : [0],
+    };
+  });
+  const { logProbabilities } = marginalLikelihood(batch.rows, {
+    generated: Float32Array.from(rows, ({ generated, generatedId }) => generated[generatedId ?? UNKNOWN]),
+    copied: Float32Array.from(rows.flatMap(({ copied }) => copied)),
+  });
+  return { rows, logProbabilities, tokens: batch.tokens[0] };
+}
+
+const search = async (model, requests, settings = {}) =>
+  (await Searcher.open(engine, model, { ...UNBOUNDED, ...settings })).search(requests);
+
+describe('the likelihood', () => {
+  it.each(['北京大北京', '好北京大', '大学北京'])(
+    'of %s is the sum over its enumerated segmentations',
+    async (summary) => {
+      const model = tinyModel();
+      const { rows, logProbabilities, tokens } = await fullPass(model, [summary]);
+      const equation8 = (token, { generated, copied }) => {
+        const copy = sum(copied.filter((_, m) => tokens[m].text === token));
+        const id = model.vocabulary.idOf(token);
+        if (token.length > 1 || (id === UNKNOWN && LATTICE.text.includes(token))) return copy;
+        return generated[id] + copy;
+      };
+      const pathsFrom = (start) =>
+        start === summary.length
+          ? [rows[start].generated[1]]
+          : [...summary.slice(start)].flatMap((_, more) =>
+              pathsFrom(start + more + 1).map(
+                (rest) => rest * equation8(summary.slice(start, start + more + 1), rows[start]),
+              ),
+            );
+      expect(pathsFrom(0).filter(Boolean).length).toBeGreaterThan(1);
+      expect(logProbabilities[0]).toBeCloseTo(Math.log(sum(pathsFrom(0))), 4);
+
+      const outputSpace = new Set([...model.vocabulary.tokens.slice(3), ...tokens.map(({ text }) => text)]);
+      for (const row of rows) {
+        const marks = sum(row.generated.slice(0, 3));
+        expect(marks + sum([...outputSpace].map((token) => equation8(token, row)))).toBeCloseTo(1, 5);
+      }
+    },
+  );
+});
+
+describe('the search', () => {
+  // Its scores come from cached steps, so this also holds those to a full pass.
+  it.each(ARCHITECTURES)(
+    'of an unbounded %s finds every summary, with the score of Eq. 12',
+    async (architecture) => {
+      const model = tinyModel(architecture);
+      const summaries = stringsUpTo(4, architecture === 'transformer' ? '北京好' : '北京大好');
+      const { logProbabilities } = await fullPass(model, summaries);
+      const [{ hypotheses }] = await search(model, [{ lattice: LATTICE }]);
+
+      expect(hypotheses.map(({ text }) => text).sort()).toEqual(summaries.toSorted());
+      for (const { text, logProbability } of hypotheses)
+        expect(logProbability).toBeCloseTo(logProbabilities[summaries.indexOf(text)], 3);
+      const averages = summaries.map((text, index) => logProbabilities[index] / (text.length + 1));
+      expect(hypotheses[0].text).toBe(summaries[averages.indexOf(Math.max(...averages))]);
+    },
+  );
+
+  it('keeps the pieces of the likeliest path, long words included', async () => {
+    const [{ hypotheses, tokens }] = await search(tinyModel(), [{ lattice: LATTICE }]);
+    const { path } = hypotheses.find(({ text }) => text === '京大北京');
+    expect([path.text, path.previous, tokens[path.copiedFrom].start]).toEqual(['京大北京', undefined, 1]);
+  });
+
+  it('copies no masked word, and still any character', async () => {
+    const [{ hypotheses }] = await search(tinyModel(), [
+      { lattice: LATTICE, copyableWords: () => new Set(['京大']) },
+    ]);
+    const stepsOf = (path) => (path ? [path.text, ...stepsOf(path.previous)] : []);
+    expect(new Set(hypotheses.flatMap(({ path }) => stepsOf(path)))).toEqual(
+      new Set([...'北京大好', '京大']),
+    );
+  });
+
+  it.each([true, false])(
+    'gives a post the same result alone and in a padded batch (word beam: %s)',
+    async (wordBeam) => {
+      const model = tinyModel();
+      const settings = { beam: 3, margin: 4, maxLength: 12, minLength: 3, wordBeam };
+      const requests = [LONGER_LATTICE, LATTICE, { text: '好', words: [] }, LONGER_LATTICE].map(
+        (lattice, post) => ({ lattice, encodeOnly: post === 3 }),
+      );
+      const together = await search(model, requests, settings);
+      for (const [post, request] of requests.entries()) {
+        const [alone] = await search(model, [request], settings);
+        expect(alone.hypotheses.length > 0).toBe(!request.encodeOnly);
+        expect(together[post].hypotheses.map(({ text, logProbability }) => [text, logProbability])).toEqual(
+          alone.hypotheses.map(({ text, logProbability }) => [text, expect.closeTo(logProbability, 3)]),
+        );
+      }
+    },
+  );
+});
+
+describe('a model folder', () => {
+  const written = async () => {
+    const folder = mkdtempSync(join(tmpdir(), 'zhaiyao-model-'));
+    await writeModel(folder, tinyModel());
+    return folder;
+  };
+
+  it('opens as it was written, and its version follows its weights', async () => {
+    const folder = await written();
+    const [model, version] = [await readModel(folder), await readVersion(folder)];
+    expect(model.config).toEqual(tinyModel().config);
+    expect([...model.weights.get('embeddings').data]).toEqual(
+      [...tinyModel().weights.get('embeddings').data].map((value) => expect.closeTo(value, 2)),
+    );
+    await writeModel(folder, tinyModel('lccn', 2));
+    expect(version).toMatch(/^tiny@[0-9a-f]{12}$/);
+    expect(await readVersion(folder)).not.toBe(version);
+  });
+
+  it.each([
+    ['config.json', (bytes) => String(bytes).replace('"format": 1', '"format": 2'), /reads model format 1/],
+    ['weights.safetensors', (bytes) => bytes.subarray(0, -10), /cut short/],
+  ])('says what is wrong with its %s', async (file, damage, message) => {
+    const folder = await written();
+    writeFileSync(join(folder, file), damage(readFileSync(join(folder, file))));
+    await expect(readModel(folder)).rejects.toThrow(message);
+  });
+});
