@@ -1,0 +1,169 @@
+import { readFileSync } from 'node:fs';
+import { parse } from 'csv-parse/sync';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import type { StoreSettings } from '#store';
+import { eventsOf, startConsole } from './console.fixture.js';
+import { pageSchema, trendsSchema } from './search/schemas.js';
+
+const RAIN = '江城今夜有大暴雨，请减少外出';
+const TRICKY = `=1+1 <script>alert("x")</script> 100% O'Neil a_b\\`;
+const LONG_ID = '4987654321098765432';
+const POSTS = [
+  { id: 'rain', text: `#暴雨预警#${RAIN}`, created_at: '2024-05-30 23:00', keywords: ['暴雨'] },
+  {
+    id: 'metro',
+    text: '【新线来了】地铁5号线开通，可用NFC乘车',
+    created_at: '2024-05-31 08:00',
+    keywords: ['地铁'],
+  },
+  { id: 'repost', text: `转发微博//@气象台:${RAIN}`, created_at: '2024-05-31 09:00', keywords: ['暴雨'] },
+  {
+    id: 'flood',
+    text: '#暴雨预警#😀暴雨过后，地铁恢复运行',
+    created_at: '2024-05-31 10:00',
+    keywords: ['暴雨', '地铁'],
+  },
+  { id: LONG_ID, text: TRICKY, created_at: '2024-05-01 10:00' },
+];
+
+/** What must hold on both databases. */
+export function testConsole(settings: () => Promise<StoreSettings>) {
+  let api: Awaited<ReturnType<typeof startConsole>>;
+  const search = async (query) => pageSchema.parse(await (await api.get('', query)).json());
+  const idsOf = async (query) => (await search(query)).items.map(({ post_id }) => post_id);
+  const exported = async (query) =>
+    parse(Buffer.from(await (await api.get('/export', query)).arrayBuffer()), { bom: true, columns: true });
+
+  beforeAll(async () => {
+    api = await startConsole(await settings());
+    await api.store(...POSTS);
+    await api.store({ ...POSTS[1], modelVersion: 'second', length: 7 });
+  });
+  afterAll(() => api.close());
+
+  describe('search', () => {
+    it.each([
+      [{ q: '', from: '' }, ['flood', 'repost', 'metro', LONG_ID]],
+      [{ q: '江城', collapse: 'false' }, ['repost', 'rain']],
+      [{ q: '地铁　暴雨' }, ['flood']],
+      [{ q: '铁' }, ['flood', 'metro']],
+      [{ q: 'nfc' }, ['metro']],
+      [{ q: '地铁开通' }, []],
+      [{ hashtag: '#暴雨预警#' }, ['flood', 'rain']],
+      [{ hashtag: '暴雨预警', q: '江城' }, ['rain']],
+      [{ from: '2024-05-31', to: '2024-05-31T09:00' }, ['metro']],
+      [{ from: '2024-05-30', to: '2024-05-30T16:00Z' }, ['rain']],
+      [{ fingerprint: RAIN, collapse: 'false' }, ['repost', 'rain']],
+      ...['%', '_', '\\', "O'Neil", '<script>'].map((q) => [{ q }, [LONG_ID]]),
+    ])('finds %j', async (query, ids) => expect(await idsOf(query)).toEqual(ids));
+
+    it('counts copies, and gives the newest summary of a post', async () => {
+      expect((await search({})).items.slice(1, 3)).toMatchObject([
+        { copies: 2 },
+        { copies: 1, model_version: 'second' },
+      ]);
+    });
+
+    it.each([{ from: '昨天' }, { cursor: 'x' }, { q: '\0' }, { limit: '0' }])(
+      'refuses %j by name',
+      async (query) => {
+        const response = await api.get('', query);
+        expect([response.status, (await response.json()).message]).toEqual([
+          400,
+          expect.stringContaining(Object.keys(query)[0]),
+        ]);
+      },
+    );
+  });
+
+  it('counts posts by Beijing day, and ranks hashtags', async () => {
+    expect(trendsSchema.parse(await (await api.get('/trends')).json())).toEqual({
+      posts: 5,
+      truncated: false,
+      bucket_seconds: 86_400,
+      timeline: [
+        { start: '2024-04-30T16:00:00.000Z', posts: 1 },
+        { start: '2024-05-29T16:00:00.000Z', posts: 1 },
+        { start: '2024-05-30T16:00:00.000Z', posts: 3 },
+      ],
+      hashtags: [{ hashtag: '暴雨预警', posts: 2 }],
+    });
+    expect(await (await api.get('/trends', { q: '没有' })).json()).toMatchObject({ posts: 0, timeline: [] });
+  });
+
+  it('exports long ids and formulas as text', async () => {
+    expect(await exported({ q: '%' })).toMatchObject([{ post_id: `${LONG_ID}\t`, text: `'${TRICKY}` }]);
+  });
+
+  describe('the recipes of docs/sql.md', () => {
+    const docs = readFileSync(new URL('../../../docs/sql.md', import.meta.url), 'utf8');
+    const recipes = [...docs.matchAll(/^### (.+)\n[^`]*?(?:`\w+`[^`]*?)*```sql\n([^`]+)```/gm)];
+    const expected = {
+      "A hashtag's timeline": [
+        { day: '2024-05-30', posts: '1' },
+        { day: '2024-05-31', posts: '1' },
+      ],
+      'Rising keywords': [
+        { keyword: '地铁', last_day: '2', rise: '3.00' },
+        { keyword: '暴雨', last_day: '2' },
+      ],
+      'The most repeated stories': [{ copies: '2', summary: '江城今夜' }],
+      'Two models compared': [
+        { headline: '新线来了', old_summary: '地铁5号', new_summary: '地铁5号线开通', new_model: 'second' },
+      ],
+      'Where each word came from': POSTS.map(() => expect.toSatisfy((row) => row.word === row.in_the_post)),
+    };
+    it('are all run', () => expect(recipes).toHaveLength(docs.split('```sql').length - 1));
+    it.each(recipes.map(([, title, sql]) => [title, sql]))('%s', async (title, sql) => {
+      expect(await api.dataSource.query(sql)).toMatchObject(expected[title]);
+    });
+  });
+
+  it('pages through a common word, with all its posts at one time', async () => {
+    const ids = Array.from({ length: 2100 }, (_, index) => `many-${index}`);
+    await api.store(...ids.map((id) => ({ id, text: `#常见#常用词出现在${id}`, created_at: '2023-01-01' })));
+    for (const query of [{ q: '常用' }, { hashtag: '常见', collapse: 'true' }]) {
+      expect((await exported(query)).map(({ post_id }) => post_id)).toEqual(ids.toReversed());
+    }
+  });
+
+  describe('the stream', () => {
+    it('goes on from a page, with its filter', async () => {
+      const after = (await search({ limit: 1 })).last_event_id;
+      await api.store({ id: 'other', text: '与此无关的帖子' }, { id: 'before', text: '台风\n\ndata: 来了' });
+      const events = eventsOf(await api.get('/stream', { after, q: '台风' }));
+      expect((await events.next()).value).toEqual({ id: after, data: null });
+      expect((await events.next()).value.data.post_id).toBe('before');
+      await api.store({ id: 'later', text: '台风已经过去了' });
+      expect((await events.next()).value.data.post_id).toBe('later');
+      await events.return();
+    });
+
+    it('misses nothing and repeats nothing, for a client that reconnects while four writers store', async () => {
+      let lastEventId = (await search({ limit: 1 })).last_event_id;
+      const ids = Array.from({ length: 240 }, (_, index) => `live-${index}`);
+      const unwritten = [...ids];
+      const writers = [1, 2, 5, 12].map(async (size) => {
+        while (unwritten.length > 0) {
+          const posts = unwritten.splice(0, size).map((id) => ({ id, text: `直播中的第${id}条` }));
+          // A slow commit lets a later writer overtake this one, if anything does.
+          await api.dataSource.transaction(async (manager) => {
+            await api.storeWith(manager, posts);
+            await manager.query('select pg_sleep($1)', [size / 500]);
+          });
+        }
+      });
+      const seen = [];
+      while (seen.length < ids.length) {
+        for await (const { id, data } of eventsOf(
+          await api.get('/stream', {}, { headers: { 'last-event-id': lastEventId } }),
+        )) {
+          lastEventId = id;
+          if (data && seen.push(data.post_id) % 20 === 0) break;
+        }
+      }
+      await Promise.all(writers);
+      expect(seen.sort()).toEqual(ids.sort());
+    });
+  });
+}
