@@ -7,41 +7,51 @@ const TERMINATE = 'X';
 /** Query, Sync and Flush: the messages after which a client waits for an answer. */
 const ENDS_OF_REQUEST = 'QSH';
 
-/** The next `length` bytes of a socket, or undefined once it has closed. */
-async function read(socket: Socket, length: number): Promise<Buffer | undefined> {
-  if (length === 0) return Buffer.alloc(0);
-  while (!socket.destroyed) {
-    const bytes = socket.read(length) as Buffer | null;
-    if (bytes) return bytes.length === length ? bytes : undefined;
-    await new Promise<void>((resolve) => {
-      const wake = (): void => {
-        socket.off('readable', wake).off('close', wake);
-        resolve();
-      };
-      socket.on('readable', wake).on('close', wake);
-    });
+/** Cuts a stream into messages of the Postgres protocol, each of which states its own length. */
+class MessageReader {
+  private readonly chunks: AsyncIterator<Buffer, undefined>;
+  private unread: Buffer = Buffer.alloc(0);
+
+  constructor(socket: Socket) {
+    this.chunks = socket[Symbol.asyncIterator]() as AsyncIterator<Buffer, undefined>;
   }
-  return undefined;
+
+  /** The length follows a type byte, except at start-up. Undefined once the client has gone. */
+  async next(lengthAt: 0 | 1): Promise<Buffer | undefined> {
+    if (!(await this.fill(lengthAt + 4))) return undefined;
+    const end = lengthAt + this.unread.readUInt32BE(lengthAt);
+    if (end < lengthAt + 4 || !(await this.fill(end))) return undefined;
+    const message = this.unread.subarray(0, end);
+    this.unread = this.unread.subarray(end);
+    return message;
+  }
+
+  private async fill(bytes: number): Promise<boolean> {
+    const parts = [this.unread];
+    for (let held = this.unread.length; held < bytes;) {
+      const { value } = await this.chunks.next();
+      if (!value) return false;
+      parts.push(value);
+      held += value.length;
+    }
+    if (parts.length > 1) this.unread = Buffer.concat(parts);
+    return true;
+  }
 }
 
-/** A message of the Postgres protocol, whose header ends with a length that counts itself. */
-async function readMessage(socket: Socket, headerBytes: number): Promise<Buffer | undefined> {
-  const header = await read(socket, headerBytes);
-  const body = header && (await read(socket, header.readInt32BE(headerBytes - 4) - 4));
-  return body && Buffer.concat([header, body]);
-}
-
-async function* requestsOf(socket: Socket): AsyncGenerator<Buffer> {
-  let startup = await readMessage(socket, 4);
+async function* requestsOf(socket: Socket, cancel: () => void): AsyncGenerator<Buffer> {
+  const messages = new MessageReader(socket);
+  let startup = await messages.next(0);
   while (startup && ENCRYPTION_REQUESTS.includes(startup.readInt32BE(4))) {
     socket.write('N');
-    startup = await readMessage(socket, 4);
+    startup = await messages.next(0);
   }
-  if (!startup || startup.readInt32BE(4) === CANCEL_REQUEST) return;
+  if (!startup) return;
+  if (startup.readInt32BE(4) === CANCEL_REQUEST) return cancel();
   yield startup;
 
   const request: Buffer[] = [];
-  for (let message; (message = await readMessage(socket, 5));) {
+  for (let message; (message = await messages.next(1));) {
     const type = String.fromCharCode(message[0]);
     if (type === TERMINATE) return;
     request.push(message);
@@ -54,13 +64,13 @@ async function* requestsOf(socket: Socket): AsyncGenerator<Buffer> {
  * message instead, so another client's query can come between a Parse and its Bind.
  */
 export async function serveClient(socket: Socket, session: Session): Promise<void> {
-  const gone = new AbortController();
-  socket.on('error', () => undefined).once('close', () => gone.abort());
   let release: (() => void) | undefined;
+  socket.on('error', () => undefined).once('close', () => release && session.abandonQuery());
   try {
-    for await (const request of requestsOf(socket)) {
+    for await (const request of requestsOf(socket, () => session.abandonQuery())) {
       release ??= await session.takeTurn();
-      const { reply, idle } = await session.run(request, gone.signal);
+      if (socket.destroyed) break;
+      const { reply, idle } = await session.run(request);
       socket.write(reply);
       if (idle) {
         release();

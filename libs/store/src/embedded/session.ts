@@ -1,9 +1,6 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
+import { startPglite } from './pglite.js';
 
 export type Task = Uint8Array | 'roll back' | 'tidy' | 'close';
 
@@ -13,19 +10,8 @@ export interface Outcome {
   idle: boolean;
 }
 
-// By way of the package's imports, so that tests of the sources find the built file too.
-const WORKER_FILE = join(
-  dirname(createRequire(import.meta.url).resolve('#store')),
-  'embedded/pglite.worker.js',
-);
 const ABANDONED_QUERY_GRACE_MS = 3000;
 const TIDY_INTERVAL_MS = 15_000;
-
-async function startWorker(folder: string): Promise<Worker> {
-  const worker = new Worker(WORKER_FILE, { workerData: folder });
-  await once(worker, 'message');
-  return worker;
-}
 
 async function perform(worker: Worker, task: Task, signal?: AbortSignal): Promise<Outcome> {
   worker.postMessage(task);
@@ -33,11 +19,12 @@ async function perform(worker: Worker, task: Task, signal?: AbortSignal): Promis
   return outcome;
 }
 
-/** PGlite's one session. It runs in a thread, so that a slow query neither blocks HTTP nor outlives its client. */
+/** PGlite's one session, which its clients take turns to use. */
 export class Session {
   private worker: Worker | undefined;
   private lastTurn = Promise.resolve();
   private tidyTimer: NodeJS.Timeout | undefined;
+  private query: AbortController | undefined;
   private closed = false;
 
   constructor(
@@ -59,22 +46,16 @@ export class Session {
     return release;
   }
 
-  /** PGlite cannot cancel a query, so one whose client has gone is ended by starting the database anew. */
-  async run(request: Uint8Array, clientGone: AbortSignal): Promise<Outcome> {
-    clientGone.throwIfAborted();
-    const abandoned = new AbortController();
-    let timer: NodeJS.Timeout | undefined;
-    const startGrace = (): void => {
-      timer = setTimeout(() => abandoned.abort(), ABANDONED_QUERY_GRACE_MS);
-    };
-    clientGone.addEventListener('abort', startGrace);
+  async run(request: Uint8Array): Promise<Outcome> {
     this.tidyTimer ??= setTimeout(() => void this.tidy(), TIDY_INTERVAL_MS).unref();
-    try {
-      return await this.perform(request, abandoned.signal);
-    } finally {
-      clientGone.removeEventListener('abort', startGrace);
-      clearTimeout(timer);
-    }
+    this.query = new AbortController();
+    return this.perform(request, this.query.signal).finally(() => (this.query = undefined));
+  }
+
+  /** PGlite cannot cancel a query, so one that goes on when nobody wants it is ended by a restart of the database. */
+  abandonQuery(): void {
+    const { query } = this;
+    if (query) setTimeout(() => query.abort(), ABANDONED_QUERY_GRACE_MS);
   }
 
   /** Ends what a client left unfinished. */
@@ -108,7 +89,7 @@ export class Session {
     try {
       return await perform(await this.started(), task, abandoned);
     } catch (error) {
-      const cause = abandoned?.aborted ? 'a query outlived its client' : (error as Error).message;
+      const cause = abandoned?.aborted ? 'a query was cancelled' : (error as Error).message;
       this.warn(`restarting the embedded database: ${cause}`);
       await this.worker?.terminate();
       this.worker = undefined;
@@ -118,16 +99,6 @@ export class Session {
 
   private async started(): Promise<Worker> {
     if (this.closed) throw new Error('the embedded database is closed');
-    if (!this.worker && !existsSync(this.folder)) await this.create();
-    return (this.worker ??= await startWorker(this.folder));
-  }
-
-  /** Builds the database under another name, so that a kill on first start leaves no half-made one. */
-  private async create(): Promise<void> {
-    const draft = `${this.folder}.new`;
-    await rm(draft, { recursive: true, force: true });
-    const worker = await startWorker(draft);
-    await perform(worker, 'close').finally(() => worker.terminate());
-    await rename(draft, this.folder);
+    return (this.worker ??= await startPglite(this.folder));
   }
 }

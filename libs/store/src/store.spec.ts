@@ -1,0 +1,177 @@
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import pg from 'pg';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import {
+  DeadLetterRepository,
+  isDataFault,
+  openDatabase,
+  PostRepository,
+  queryReadOnly,
+  ReplayRepository,
+  searchTerms,
+  SummaryRepository,
+} from './index.js';
+import { summarized } from './summarized.fixture.js';
+
+let data, database, summaries, posts, deadLetters;
+const warnings = [];
+const query = (sql, parameters?) => database.dataSource.query(sql, parameters);
+const letter = (id, identity?) => ({
+  identity,
+  stage: 'summarizer',
+  reason: 'no \0 good',
+  key: { source: 'test', id },
+  topic: 'posts',
+  message: Buffer.from([0x7b, 0, 0xff]),
+});
+
+async function readOnly(sql) {
+  const pages = [];
+  for await (const page of queryReadOnly({ data }, sql)) pages.push(page);
+  return pages;
+}
+
+async function connect() {
+  const client = new pg.Client({ host: join(data, 'socket'), port: 5432, user: 'postgres' });
+  await client.on('error', () => undefined).connect();
+  return client;
+}
+
+beforeAll(async () => {
+  data = await mkdtemp(join(tmpdir(), 'zhaiyao-store-'));
+  database = await openDatabase({ data }, { warn: (message) => warnings.push(message) });
+  summaries = new SummaryRepository(database.dataSource);
+  posts = new PostRepository(database.dataSource);
+  deadLetters = new DeadLetterRepository(database.dataSource);
+});
+
+afterAll(async () => {
+  await database.close();
+  await rm(data, { recursive: true });
+});
+
+describe('summaries', () => {
+  it('keep one row per post and model version, and show the newest', async () => {
+    expect(await summaries.store([summarized('a'), summarized('a'), summarized('b')])).toBe(2);
+    expect(await summaries.store([summarized('a'), summarized('a', 'm2')])).toBe(1);
+    expect(await query('select post_id, model_version from summaries order by 1')).toEqual([
+      { post_id: 'a', model_version: 'm2' },
+      { post_id: 'b', model_version: 'm1' },
+    ]);
+    expect(await query('select seq::int from zhaiyao_private.hashtags order by 1')).toEqual([
+      { seq: 2 },
+      { seq: 3 },
+    ]);
+    expect(await query('select copies::int from copy_groups')).toEqual([{ copies: 2 }]);
+    expect(await posts.counts()).toEqual({ accepted: 2, stored: 2, dead: 0 });
+  });
+
+  it('are found by a word of two characters', async () => {
+    const find = (word) =>
+      query('select from zhaiyao_private.summaries where newest and terms @> $1', [searchTerms(word)]);
+    expect(await find('地铁')).toHaveLength(2);
+    expect(await find('铁地')).toHaveLength(0);
+  });
+
+  it('refuse bad data as a fault of the post', async () => {
+    expect(isDataFault(await summaries.store([summarized('\0')]).catch((error) => error))).toBe(true);
+  });
+
+  it('have a comment on every column of every view', async () => {
+    const columns =
+      await query(`select col_description(table_name::text::regclass, ordinal_position) as comment
+      from information_schema.columns where table_schema = 'public'`);
+    expect(columns.length).toBeGreaterThan(40);
+    expect(columns.filter(({ comment }) => !comment)).toEqual([]);
+  });
+});
+
+describe('dead letters', () => {
+  it('are one for each post, and none for a post that has its summary', async () => {
+    for (const id of ['c', 'c', 'a']) await deadLetters.add(letter(id));
+    expect(await deadLetters.list('0', 10)).toMatchObject([{ post_id: 'c', payload: '{\uFFFD\uFFFD' }]);
+    expect(await posts.states([letter('c').key, letter('z').key])).toEqual(['dead', 'unknown']);
+    await summaries.store([summarized('c')]);
+    expect(await deadLetters.list('0', 10)).toEqual([]);
+  });
+
+  it('are resent byte for byte, and stay if they fail again', async () => {
+    await deadLetters.add(letter('d'));
+    await deadLetters.add(letter('e', 'message 1'));
+    const retried = await deadLetters.retry(undefined, async ({ key, message }) => {
+      expect(message).toEqual(letter('d').message);
+      if (key.id === 'd') await deadLetters.add(letter('d'));
+    });
+    expect(retried).toBe(2);
+    expect(await deadLetters.list('0', 10)).toMatchObject([{ post_id: 'd' }]);
+  });
+});
+
+describe('replays', () => {
+  it('have one holder, and read each post once though new versions arrive meanwhile', async () => {
+    const replays = new ReplayRepository(database.dataSource);
+    const { id } = await replays.start({ hashtag: '地铁' });
+    expect(await replays.start({ hashtag: '地铁' })).toMatchObject({ id });
+    const replay = await replays.lease('one');
+    expect(await replays.lease('another')).toBeUndefined();
+
+    const first = await replays.nextStored(replay, 2);
+    await summaries.store([summarized('a', 'm3'), summarized('later')]);
+    const rest = await replays.nextStored({ ...replay, position: first.position }, 10);
+    expect([...first.posts, ...rest.posts].map((post) => post.id).sort()).toEqual(['a', 'b', 'c']);
+    expect(await replays.pause(id)).toMatchObject({ state: 'paused' });
+    expect(await replays.lease('one')).toBeUndefined();
+  });
+});
+
+describe('read-only queries', () => {
+  it.each([
+    'delete from zhaiyao_private.summaries',
+    'with gone as (delete from zhaiyao_private.summaries returning 1) select * from gone',
+    'commit; delete from zhaiyao_private.summaries',
+    `copy (select 1) to 'written.txt'`,
+    `select setval('zhaiyao_private.replays_id_seq', 9)`,
+  ])('refuse %s', async (sql) => {
+    await expect(readOnly(sql)).rejects.toThrow(/read-only|multiple commands|permission denied/);
+  });
+
+  it('leave nothing set in the session', async () => {
+    await readOnly('set default_transaction_read_only = on');
+    expect(await summaries.store([summarized('f')])).toBe(1);
+  });
+
+  it('come in pages, and name the columns of an empty result', async () => {
+    const pages = await readOnly('select generate_series(1, 2000)');
+    expect(pages.flatMap(({ rows }) => rows)).toHaveLength(2000);
+    expect(await readOnly('select 1 as one where false')).toEqual([{ columns: ['one'], rows: [] }]);
+  });
+});
+
+describe('the embedded database', () => {
+  it('keeps large requests apart from those of another client', async () => {
+    const other = await connect();
+    const large = 'x'.repeat(2 ** 20);
+    const ours = Array.from({ length: 5 }, () => query('select length($1) as size', [large]));
+    for (let n = 0; n < 50; n++)
+      expect((await other.query('select $1::int as n', [n])).rows).toEqual([{ n }]);
+    expect((await Promise.all(ours)).flat()).toEqual(Array(5).fill({ size: large.length }));
+    await other.end();
+  });
+
+  it('ends an endless query once its client has gone, and loses nothing', async () => {
+    const before = await posts.counts();
+    const client = await connect();
+    const endless = client.query(
+      new pg.Query('with recursive n as (select 1 union all table n) select count(*) from n'),
+    );
+    const failed = once(endless, 'error');
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    await client.end();
+    await failed;
+    expect(await posts.counts()).toEqual(before);
+    expect(warnings).toEqual([expect.stringContaining('a query was cancelled')]);
+  });
+});
