@@ -23,7 +23,9 @@ export class SummarizerService {
   ) {}
 
   /** A post that is sent, delivered or replayed a second time needs no second inference. */
-  notYetStored(messages: KeywordsMessage[]): Promise<KeywordsMessage[]> {
+  async notYetStored(messages: KeywordsMessage[]): Promise<KeywordsMessage[]> {
+    // A lone post is nearly always new, and would only wait for the answer.
+    if (messages.length <= 1) return messages;
     return this.summaries.withoutSummary(
       messages,
       ({ replay }) => replay?.model?.version ?? this.pool.modelVersion,

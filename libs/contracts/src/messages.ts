@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Span } from '#lattice';
 import { acceptPost, DEFAULT_SOURCE, parseJson, type Post, postSchema } from '#posts';
 import { type PreparedPost, type SelectedPost, SELECTORS } from '#summary';
 import { modelReferenceSchema, type PostKey, storableText } from './api.js';
@@ -12,14 +13,25 @@ export type ReplayTag = z.infer<typeof replayTagSchema>;
 
 const postHeaderSchema = z.object({ schema: z.literal(POST_SCHEMA), replay: replayTagSchema.optional() });
 
-const offset = z.int().nonnegative();
+const isOffset = (value: unknown): boolean => Number.isInteger(value) && (value as number) >= 0;
+const isSpan = (value: unknown): boolean =>
+  Array.isArray(value) && value.length === 2 && value.every(isOffset);
+
+/** A lattice has hundreds of numbers, which a schema for each would take several times as long to check. */
+function listOf<Item>(isItem: (value: unknown) => boolean, expected: string): z.ZodType<Item[]> {
+  return z.custom<Item[]>(
+    (list) => Array.isArray(list) && list.every(isItem),
+    `expected a list of ${expected}`,
+  );
+}
+
 const preparedSchema = z.object({
   method: z.enum(['lccn', 'verbatim', 'skipped']),
   headline: z.string().nullable(),
   hashtags: z.array(z.string()),
   fingerprint: z.string(),
-  lattice: z.object({ text: z.string(), words: z.array(z.tuple([offset, offset])) }),
-  offsets: z.array(offset),
+  lattice: z.object({ text: z.string(), words: listOf<Span>(isSpan, '[start, end] pairs') }),
+  offsets: listOf<number>(isOffset, 'offsets'),
   segmenters: z.array(z.string()),
 }) satisfies z.ZodType<PreparedPost>;
 

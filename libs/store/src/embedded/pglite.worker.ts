@@ -6,7 +6,10 @@ import type { Outcome, Task } from './session.js';
 const READY_AND_IDLE = Buffer.from('Z\0\0\0\x05I', 'latin1');
 const SYNC = Buffer.from('S\0\0\0\x04', 'latin1');
 
-const database = await PGlite.create(workerData as string);
+// The system's file cache holds the same pages, so large buffers would only count twice.
+const database = await PGlite.create(workerData as string, {
+  startParams: [...PGlite.defaultStartParams, '-c', 'shared_buffers=32MB', '-c', 'max_wal_size=256MB'],
+});
 
 async function answer(request: Uint8Array): Promise<Outcome> {
   const chunks: Buffer[] = [];
