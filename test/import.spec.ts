@@ -61,7 +61,14 @@ describe('import', () => {
 it('stores files and a feed once, through a second import and a restart', async () => {
   // With no validators, so that every poll brings the same item again.
   const feed = await listen((_, response) => response.end(RSS));
-  const { url, server, close } = await startServer('--feed', `rss=${feed}/`, '--feed-interval', '0.2');
+  const { url, server, close } = await startServer(
+    '--beam',
+    '1',
+    '--feed',
+    `rss=${feed}/`,
+    '--feed-interval',
+    '0.2',
+  );
   onTestFinished(close);
   const status = async () => (await fetch(`${url}/v1/status`)).json();
   const args = [
@@ -104,7 +111,7 @@ it('summarizes with no server, in order, past a bad row', async () => {
     `😀${LONG}`,
   ];
   const csv = ['id,text', ...rows.map((text, id) => `${id},"${text}"`)].join('\n');
-  const { code, stdout, stderr } = await zhaiyao(['summarize', '-'], csv);
+  const { code, stdout, stderr } = await zhaiyao(['summarize', '-', '--beam', '1'], csv);
   const lines = stdout.trim().split('\n').map(JSON.parse);
   expect([code, stderr]).toEqual([1, '- line 4: text is empty\n']);
   expect(lines.map(({ id, method }) => `${id} ${method}`)).toEqual([

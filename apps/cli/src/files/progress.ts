@@ -4,7 +4,7 @@ import { SingleBar } from 'cli-progress';
 /** A bar on stderr that messages can pass. Without a terminal it draws nothing. */
 export class Progress {
   private readonly bar = new SingleBar({
-    format: '{label} [{bar}] {percentage}% | {note} | {eta_formatted} left',
+    format: '{label} [{bar}] {percentage}% {note}',
     barsize: 24,
     clearOnComplete: true,
     linewrap: true,

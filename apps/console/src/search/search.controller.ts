@@ -67,7 +67,7 @@ export class SearchController {
     @Query(validated(exportSchema)) filter: z.output<typeof exportSchema>,
     @Res() response: Response,
   ): Promise<void> {
-    const search = { ...filter, limit: EXPORT_PAGE };
+    const search = { ...filter, cursor: undefined, limit: EXPORT_PAGE };
     // Before the headers, so that a database that is down gives an error and not an empty file.
     const first = await this.queries.search(search);
     response.attachment('summaries.csv');

@@ -37,7 +37,7 @@ const COLUMNS = `s.seq, s.timeline_at, ${Object.keys(rowSchema.shape)
 type Row = Omit<Item, 'copies'> & { seq: string; timeline_at: Date };
 type Selection = Filter & { collapse?: boolean; cursor?: Position; limit: number };
 
-/** The console's reads. Each takes about as long however many posts are stored. */
+/** The console's reads, each bounded by an index or a limit. */
 @Injectable()
 export class SummaryQueries {
   constructor(private readonly dataSource: DataSource) {}

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { unescape } from 'node:querystring';
 
-const SECRET_PARAMETER = /key|code|token|secret|auth|pass|sig/i;
+const SECRET_PARAMETER = /(?:key|code|token|secret|auth|pass(?:word)?|sig(?:n|nature)?)$/i;
 const MAX_SOURCE_LENGTH = 100;
 
 export interface FeedAddress {
@@ -19,7 +19,7 @@ export function fitted(text: string, length: number): string {
   return `${text.slice(0, length - 17)}~${createHash('sha256').update(text).digest('hex').slice(0, 16)}`;
 }
 
-export function feedAddress(feed: { name?: string; url: string }): FeedAddress {
+function feedAddress(feed: { name?: string; url: string }): FeedAddress {
   const url = new URL(feed.url);
   const login = url.username && Buffer.from(unescape(`${url.username}:${url.password}`)).toString('base64');
   url.username = url.password = '';
@@ -33,4 +33,12 @@ export function feedAddress(feed: { name?: string; url: string }): FeedAddress {
     // An item's id is unique only within its feed.
     source: feed.name ?? fitted(shown.hostname + shown.pathname + shown.search, MAX_SOURCE_LENGTH),
   };
+}
+
+/** Addresses that differ only in their secrets are numbered, so that each keeps a state of its own. */
+export function feedAddresses(feeds: { name?: string; url: string }[]): FeedAddress[] {
+  return feeds.map(feedAddress).map((address, index, all) => {
+    const earlier = all.slice(0, index).filter(({ shown }) => shown === address.shown).length;
+    return earlier === 0 ? address : { ...address, shown: `${address.shown}#${earlier + 1}` };
+  });
 }

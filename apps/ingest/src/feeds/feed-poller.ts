@@ -4,7 +4,7 @@ import type { Logger } from 'pino';
 import { In, Not, type Repository } from 'typeorm';
 import { acceptPost, type Post } from '#posts';
 import type { FeedEntity } from '#store';
-import { feedAddress, type FeedAddress, fitted } from './feed-address.js';
+import { feedAddresses, type FeedAddress, fitted } from './feed-address.js';
 import { feedItems } from './feed-items.js';
 import { FeedRefusedError, fetchFeed } from './fetch-feed.js';
 import type { FeedSettings } from './settings.js';
@@ -33,7 +33,7 @@ export class FeedPoller implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   async onApplicationBootstrap(): Promise<void> {
-    const addresses = this.settings.feed.map(feedAddress);
+    const addresses = feedAddresses(this.settings.feed);
     await this.feeds.delete({ url: Not(In(addresses.map(({ shown }) => shown))) });
     this.loops = addresses.map((address) => this.follow(address));
   }

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { pino } from 'pino';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
-import { feedAddress } from './feed-address.js';
+import { feedAddresses } from './feed-address.js';
 import { feedItems } from './feed-items.js';
 import { FeedPoller, pauseSeconds } from './feed-poller.js';
 import { MAX_FEED_BYTES } from './fetch-feed.js';
@@ -36,11 +36,15 @@ describe('feedItems', () => {
 });
 
 it('keeps secrets out of what is shown and stored', () => {
-  expect(feedAddress({ url: 'https://me:p%40ss@example.com/weibo?uid=1&key=hunter2' })).toMatchObject({
-    shown: 'https://example.com/weibo?uid=1&key=***',
-    source: 'example.com/weibo?uid=1&key=***',
-    authorization: `Basic ${btoa('me:p@ss')}`,
-  });
+  const urls = ['https://me:p%40ss@example.com/?keyword=a&key=1', 'https://example.com/?keyword=a&key=2'];
+  expect(feedAddresses(urls.map((url) => ({ url })))).toMatchObject([
+    {
+      shown: 'https://example.com/?keyword=a&key=***',
+      source: 'example.com/?keyword=a&key=***',
+      authorization: `Basic ${btoa('me:p@ss')}`,
+    },
+    { shown: 'https://example.com/?keyword=a&key=***#2' },
+  ]);
 });
 
 it('backs off up to an hour, and for as long as the server asks', () => {

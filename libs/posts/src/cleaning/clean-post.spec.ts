@@ -26,6 +26,8 @@ describe('cleanPost', () => {
     `转发理由:转发微博\n原始用户: 江城快报\n转发内容: ${BODY}`,
     `转发微博\n- 转发 @江城快报: ${BODY}`,
     `#${BODY}#`,
+    `:${BODY}${BODY}`,
+    `${BODY}⬇️详情 @江城地铁`,
   ])('leaves the words of %j', (post) => expect(cleanPost(post).text).toBe(BODY));
 
   it.each([
@@ -43,6 +45,10 @@ describe('cleanPost', () => {
       text: '新线开通，今天是地铁日的第一天，欢迎来江城',
       hashtags: ['新线开通', '地铁日', '江城'],
     });
+  });
+
+  it('does not run a list of hashtags into the words around it', () => {
+    expect(cleanPost('新线今天开通\n#地铁#\n#出行#\n欢迎乘坐').text).toBe('新线今天开通 地铁 出行 欢迎乘坐');
   });
 
   it('takes the headline out, and its echo in a link card', () => {

@@ -46,11 +46,18 @@ function withoutEcho(body: Excerpt, headline: Excerpt): Excerpt {
   return { text: text.trimEnd(), offsets: body.offsets.slice(0, [...text.trimEnd()].length) };
 }
 
+/** Without a headline, a link card may repeat the whole post. */
+function withoutRepeat(body: Excerpt): Excerpt {
+  const half = body.text.slice(0, body.text.length >> 1);
+  const isTwice = [half + half, `${half} ${half}`].includes(body.text) && !isTrivial(half);
+  return isTwice ? { text: half, offsets: body.offsets.slice(0, body.offsets.length >> 1) } : body;
+}
+
 function readPassage(marked: string, range: Range, read: (range: Range) => Excerpt): Passage {
   const title = findHeadline(marked, range);
   const headline = title && read(title);
   if (!title || !headline?.text) {
-    return { ...read(trimEdges(marked, range)), headline: null, onlyHeadline: false };
+    return { ...withoutRepeat(read(trimEdges(marked, range))), headline: null, onlyHeadline: false };
   }
   const body = withoutEcho(read(trimEdges(marked, { start: title.end + 1, end: range.end })), headline);
   const onlyHeadline = isTrivial(body.text) && body.text.length <= headline.text.length;

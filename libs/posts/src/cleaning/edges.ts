@@ -7,7 +7,7 @@ const MENTION = '@[\\w一-鿿·-]{1,30}';
 const SENTENCE_END = '[。！？!?…”）)】~～↓→]';
 /** After a hashtag, these show that it is the start of a sentence. */
 const GOES_ON = '\\n?[，。！？：、；,]|[的了是将已对与和也等吗又被来啦]';
-const AFTER_A_BREAK = `(?<=^|${SENTENCE_END}|[${CLOSE}\\0]|(?<![，、：是的])\\s|\\p{Extended_Pictographic})`;
+const AFTER_A_BREAK = `(?<=^|${SENTENCE_END}|[${CLOSE}\\0]|(?<![，、：是的友自和与给])\\s|\\p{Extended_Pictographic})`;
 
 const LEADING = new RegExp(
   [`${BLANK}+`, '[:：|｜丨，。]', `${TAG}(?!${GOES_ON})`, `回复${MENTION}[:：]`, '转发理由[:：]'].join('|'),
@@ -20,9 +20,10 @@ const TRAILING_PARTS = [
   `(?<=${BLANK}{2})[.?]`,
   `${AFTER_A_BREAK}(?:${TAG}|(?:${MENTION}){1,12})`,
   // A credit: （新华社）, （总台记者 某某）.
-  `${AFTER_A_BREAK}[（(](?=[^（()）]{0,40}?(?:记者|来源|编辑|新闻|央视|(?:[报网社台]|财经|发布)[）)]))[^（()）]{2,50}[）)]`,
+  `${AFTER_A_BREAK}[（(](?=[^（()）]{0,40}?(?:记者|来源|编辑|新闻|央视|(?:[报网社台]|财经|发布|频道|视频)[）)]))[^（()）]{2,50}[）)]`,
   // What introduced a link that is gone.
   `${AFTER_A_BREAK}(?:全文|详情|详见|(?:全文)?链接|(?:相关|此前)(?:视频|报道|新闻))(?:[:：]|(?=[↓→]))`,
+  '[↓⬇👇]\\ufe0f?(?:回答|详情|详见|链接)[^。！？，\\n]{0,30}',
   // A link's icon, turned into a letter, and its title.
   `${AFTER_A_BREAK}[O°](?![型形])[一-鿿【“《][^。\\n\\0${OPEN}]{3,60}`,
 ];

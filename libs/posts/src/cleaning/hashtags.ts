@@ -6,9 +6,9 @@ export const CLOSE = '\x02';
 
 /** The lookahead spares the likes of 1#楼和2#楼 and C#和F#. */
 const HASHTAG = /#(?!(?<=\w#)[^\w#][^#]{0,8}\w#)(?!\0|\s(?![一-鿿]))([^#\n【】]{1,64})#/g;
-/** Crawlers put each hashtag on a line of its own, even in the middle of a sentence. */
+/** Crawlers put each hashtag on a line of its own, even in the middle of a sentence. Not so a list of them. */
 const LINE_OF_ITS_OWN = new RegExp(
-  `(?<=[^\\s。！？!?】${CLOSE}])\\n(${OPEN}[^${CLOSE}]*${CLOSE})(\\n?)`,
+  `(?<=[^\\s。！？!?】${CLOSE}])\\n(?<!@[^\\s@]{1,30}\\n)(${OPEN}[^${CLOSE}]*${CLOSE})(?!\\n${OPEN})(\\n?)`,
   'g',
 );
 

@@ -73,7 +73,7 @@ export async function* readCsv(
     // Files that were joined repeat their header.
     if (names.every((name, index) => name === record[index]?.replace('\ufeff', ''))) continue;
     const value = Object.fromEntries(
-      names.map((name, index) => [name, unguarded(record[index] ?? '')]).reverse(),
+      names.map((name, index): [string, string] => [name, unguarded(record[index] ?? '')]).reverse(),
     );
     const isAligned = record.slice(names.length).every((cell) => !cell.trim());
     yield {

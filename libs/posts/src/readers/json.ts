@@ -25,7 +25,10 @@ function* recordsIn(value: unknown, columns: Columns, user?: unknown, depth = 0)
     for (const item of value) yield* recordsIn(item, columns, user, depth + 1);
     return;
   }
-  if (!isFields(value)) return yield value;
+  if (!isFields(value)) {
+    yield value;
+    return;
+  }
   const wrapped = WRAPPERS.map((key) => value[key]).filter((inner) => inner && typeof inner === 'object');
   if (wrapped.length > 0 && !columns.hasText(value)) {
     yield* recordsIn(wrapped, columns, value.user ?? user, depth + 1);
