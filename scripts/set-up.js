@@ -31,7 +31,15 @@ function install() {
   say('Installing dependencies...');
   // During `npm install --global`, these scripts inherit its settings.
   const here = ['--global=false', '--location=project', `--prefix=${root}`];
-  const flags = ['--ignore-scripts', '--include=dev', '--no-save', '--no-audit', '--no-fund', ...here];
+  const flags = [
+    '--ignore-scripts',
+    '--include=dev',
+    '--no-save',
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error',
+    ...here,
+  ];
   runNode([process.env.npm_execpath, 'install', ...flags], { stdio: ['ignore', 2, 2] });
 }
 

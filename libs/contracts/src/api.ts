@@ -74,7 +74,7 @@ export type ReplayRequest = z.infer<typeof replayRequestSchema>;
 
 export const replaySchema = z.object({
   id: count,
-  state: z.enum(['running', 'paused', 'done', 'failed']),
+  state: z.enum(['running', 'paused', 'failed', 'done', 'cancelled']),
   request: replayRequestSchema,
   total: count.nullable().describe('Posts in the range; null until they are counted'),
   done: count,
@@ -104,7 +104,7 @@ export const statusSchema = z.object({
   dead: count.describe('Dead letters'),
   lag: lagSchema.describe('Live messages that wait for each stage; null while the bus cannot be reached'),
   replay_lag: lagSchema,
-  replays: z.array(replaySchema).describe('Replays that are not done'),
+  replays: z.array(replaySchema).describe('Replays that are neither done nor cancelled'),
   feeds: z.array(feedHealthSchema),
 });
 export type Status = z.infer<typeof statusSchema>;

@@ -15,6 +15,18 @@ function getTypeParser(type: number): (text: string) => unknown {
   return pg.types.getTypeParser(type) as (text: string) => unknown;
 }
 
+/** pg-cursor has no answer to COPY, and would crash the process. */
+class RowCursor extends Cursor<unknown[]> {
+  declare handleError: (error: Error) => void;
+  private refused = false;
+
+  handleCopyData(): void {
+    if (!this.refused)
+      this.handleError(new Error('COPY is not supported: give the query itself, with --format csv'));
+    this.refused = true;
+  }
+}
+
 export interface ResultPage {
   columns: string[];
   rows: unknown[][];
@@ -41,7 +53,9 @@ export async function* queryReadOnly(
     await client.query(`begin read only;
       select set_config('role', 'pg_read_all_data', true) where current_setting('is_superuser') = 'on'`);
     // A cursor takes a single statement, so none can follow a COMMIT.
-    const cursor = client.query(new Cursor(sql, parameters, { rowMode: 'array', types: { getTypeParser } }));
+    const cursor = client.query(
+      new RowCursor(sql, parameters, { rowMode: 'array', types: { getTypeParser } }),
+    );
     let page: ResultPage;
     do {
       page = await readPage(cursor);

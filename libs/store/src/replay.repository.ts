@@ -1,9 +1,10 @@
-import { type DataSource, Not, type Repository } from 'typeorm';
+import { type DataSource, In, type Repository } from 'typeorm';
 import type { Replay, ReplayRequest } from '#contracts';
 import type { Post } from '#posts';
 import { ReplayEntity } from './entities/replay.entity.js';
 
 const LEASE = '10 seconds';
+const UNFINISHED: Replay['state'][] = ['running', 'paused', 'failed'];
 
 export type ReplayAdvance = Partial<
   Pick<ReplayEntity, 'state' | 'position' | 'total' | 'sent' | 'done' | 'unreadable'>
@@ -41,8 +42,8 @@ export class ReplayRepository {
   /** Starts a replay or, if the same one is unfinished, resumes that. */
   async start(request: ReplayRequest): Promise<Replay> {
     const [unfinished] = await this.dataSource.query<{ id: number }[]>(
-      `select id from zhaiyao_private.replays where request = $1 and state <> 'done'`,
-      [JSON.stringify(request)],
+      `select id from zhaiyao_private.replays where request = $1 and state = any ($2)`,
+      [JSON.stringify(request), UNFINISHED],
     );
     if (unfinished) return (await this.resume(unfinished.id))!;
     const { identifiers } = await this.replays.insert({ request });
@@ -55,11 +56,16 @@ export class ReplayRepository {
   }
 
   async unfinished(): Promise<Replay[]> {
-    return (await this.replays.find({ where: { state: Not('done') }, order: { id: 'ASC' } })).map(shown);
+    return (await this.replays.find({ where: { state: In(UNFINISHED) }, order: { id: 'ASC' } })).map(shown);
   }
 
   async pause(id: number): Promise<Replay | undefined> {
     await this.replays.update({ id, state: 'running' }, { state: 'paused' });
+    return this.find(id);
+  }
+
+  async cancel(id: number): Promise<Replay | undefined> {
+    await this.replays.update({ id, state: In(UNFINISHED) }, { state: 'cancelled' });
     return this.find(id);
   }
 
@@ -75,7 +81,10 @@ export class ReplayRepository {
 
   /** Returns whether this was the first failure. */
   async fail(id: number, error: string): Promise<boolean> {
-    const { affected } = await this.replays.update({ id, state: Not('failed') }, { state: 'failed', error });
+    const { affected } = await this.replays.update(
+      { id, state: In(['running', 'paused']) },
+      { state: 'failed', error },
+    );
     return affected === 1;
   }
 

@@ -124,6 +124,9 @@ describe('replays', () => {
     expect([...first.posts, ...rest.posts].map((post) => post.id).sort()).toEqual(['a', 'b', 'c']);
     expect(await replays.pause(id)).toMatchObject({ state: 'paused' });
     expect(await replays.lease('one')).toBeUndefined();
+    await replays.cancel(id);
+    expect(await replays.resume(id)).toMatchObject({ state: 'cancelled' });
+    expect(await replays.unfinished()).toEqual([]);
   });
 });
 
@@ -133,9 +136,12 @@ describe('read-only queries', () => {
     'with gone as (delete from zhaiyao_private.summaries returning 1) select * from gone',
     'commit; delete from zhaiyao_private.summaries',
     `copy (select 1) to 'written.txt'`,
+    'copy (select generate_series(1, 3)) to stdout',
     `select setval('zhaiyao_private.replays_id_seq', 9)`,
   ])('refuse %s', async (sql) => {
-    await expect(readOnly(sql)).rejects.toThrow(/read-only|multiple commands|permission denied/);
+    await expect(readOnly(sql)).rejects.toThrow(
+      /read-only|multiple commands|permission denied|not supported/,
+    );
   });
 
   it('leave nothing set in the session', async () => {

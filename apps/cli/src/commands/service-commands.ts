@@ -68,6 +68,7 @@ export function addServiceCommands(program: Command): void {
       wait: switchSetting('show progress until the replay is done'),
       pause: replayNumber('pause this replay'),
       resume: replayNumber('go on with this replay'),
+      cancel: replayNumber('end this replay for good'),
       ...operatorSettings,
     },
     run: async (settings) => (await import('../operate/replay.js')).replay(settings),

@@ -6,6 +6,7 @@ import { parseDate } from '#posts';
 import { describeModel } from '#summary';
 import { callServer, type ServerAddress, ServerAwayError } from './api-client.js';
 
+const ACTIONS = ['pause', 'resume', 'cancel'] as const;
 const POLL_MS = 500;
 const RESTART_PATIENCE_MS = 120_000;
 
@@ -17,6 +18,7 @@ export interface ReplayOptions extends ServerAddress {
   model?: string;
   pause?: number;
   resume?: number;
+  cancel?: number;
   wait: boolean;
   json: boolean;
 }
@@ -42,14 +44,15 @@ async function requestOf({ hashtag, kafkaTopic, from, to, model }: ReplayOptions
 }
 
 async function begin(options: ReplayOptions): Promise<Replay> {
-  const { pause, resume, hashtag, kafkaTopic, from, to } = options;
-  if (!pause && !resume) return callServer(options, '/v1/replays', await requestOf(options));
-  if ((pause && resume) || (hashtag ?? kafkaTopic ?? from ?? to)) {
+  const { hashtag, kafkaTopic, from, to } = options;
+  const [action, ...others] = ACTIONS.filter((name) => options[name]);
+  if (!action) return callServer(options, '/v1/replays', await requestOf(options));
+  if (others.length > 0 || (hashtag ?? kafkaTopic ?? from ?? to)) {
     throw new Error(
-      '--pause and --resume each name a replay that has its range already: give one, and no range',
+      '--pause, --resume and --cancel name a replay that has its range: give one, and no range',
     );
   }
-  return callServer(options, pause ? `/v1/replays/${pause}/pause` : `/v1/replays/${resume}/resume`, {});
+  return callServer(options, `/v1/replays/${options[action]}/${action}`, {});
 }
 
 /** The replay lives in the server, so this outlasts a restart of it, and Ctrl-C stops only the watching. */
@@ -86,6 +89,7 @@ function describe({ id, state, done, total, unreadable }: Replay): string {
     return `Replay ${id} is running. Watch it with: zhaiyao replay --resume ${id} --wait`;
   if (state === 'paused')
     return `Replay ${id} is paused at ${done} of ${total ?? '?'}. Go on with: zhaiyao replay --resume ${id}`;
+  if (state === 'cancelled') return `Replay ${id} is cancelled. The rows that it stored remain.`;
   if (total === 0) return `Replay ${id} is done: no post is in that range.`;
   return `Replay ${id} is done: ${done} read${unreadable ? `, of which ${unreadable} held no post` : ''}.`;
 }
@@ -96,5 +100,5 @@ export async function replay(options: ReplayOptions): Promise<void> {
   if (options.json) console.log(JSON.stringify(latest));
   if (latest.state === 'failed') throw new Error(`replay ${latest.id} failed: ${latest.error}`);
   if (!options.json) console.log(describe(latest));
-  if (latest.state === 'paused' && !options.pause) process.exitCode = 1;
+  if (latest.state !== 'done' && !options.pause && !options.cancel && options.wait) process.exitCode = 1;
 }

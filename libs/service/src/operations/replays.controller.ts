@@ -9,7 +9,7 @@ import {
   Param,
   Post,
 } from '@nestjs/common';
-import { ApiBody, ApiOperation, ApiResponse, ApiTags } from '@nestjs/swagger';
+import { ApiBody, ApiOperation, ApiParam, ApiResponse, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { type Bus, KafkaBus } from '#bus';
 import { type Replay, type ReplayRequest, replayRequestSchema, replaySchema } from '#contracts';
@@ -18,6 +18,7 @@ import { openApiSchema, validated } from '../http/schemas.js';
 import { BUS } from '../tokens.js';
 import { ReplaySignal } from './replay-signal.js';
 
+const actionSchema = z.enum(['pause', 'resume', 'cancel']);
 const replayId = validated(z.coerce.number().pipe(z.int32()));
 
 function found(id: number, replay: Replay | undefined): Replay {
@@ -59,19 +60,16 @@ export class ReplaysController {
     return found(id, await this.replays.find(id));
   }
 
-  @Post(':id/pause')
+  @Post(':id/:action')
   @HttpCode(200)
-  @ApiOperation({ summary: 'Stops sending the posts of a replay' })
-  async pause(@Param('id', replayId) id: number): Promise<Replay> {
-    return found(id, await this.replays.pause(id));
-  }
-
-  @Post(':id/resume')
-  @HttpCode(200)
-  @ApiOperation({ summary: 'Goes on with a paused replay, or starts a failed one over' })
-  async resume(@Param('id', replayId) id: number): Promise<Replay> {
-    const replay = found(id, await this.replays.resume(id));
-    this.signal.emit('started');
+  @ApiOperation({ summary: 'Pauses a replay, resumes a paused or failed one, or cancels one for good' })
+  @ApiParam({ name: 'action', enum: actionSchema.options })
+  async control(
+    @Param('id', replayId) id: number,
+    @Param('action', validated(actionSchema)) action: z.output<typeof actionSchema>,
+  ): Promise<Replay> {
+    const replay = found(id, await this.replays[action](id));
+    if (replay.state === 'running') this.signal.emit('started');
     return replay;
   }
 }

@@ -41,8 +41,12 @@ async function perform(task: Task): Promise<Outcome | undefined> {
   }
 }
 
-parentPort!.on(
-  'message',
-  (task: Task) => void perform(task).then((outcome) => parentPort!.postMessage(outcome)),
-);
+/** Ends the thread, and the session starts another. PGlite exits with an object that is not an Error. */
+function crash(cause: { message: string }): never {
+  throw new Error(`PGlite stopped: ${cause.message}`);
+}
+
+parentPort!.on('message', (task: Task) => {
+  void perform(task).then((outcome) => parentPort!.postMessage(outcome), crash);
+});
 parentPort!.postMessage('ready');
