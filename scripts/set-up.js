@@ -29,8 +29,6 @@ function requireNode() {
 /** No dependency needs its install script, and that of ONNX Runtime would download CUDA libraries. */
 function install() {
   say('Installing dependencies...');
-  // During `npm install --global`, these scripts inherit its settings.
-  const here = ['--global=false', '--location=project', `--prefix=${root}`];
   const flags = [
     '--ignore-scripts',
     '--include=dev',
@@ -38,7 +36,6 @@ function install() {
     '--no-audit',
     '--no-fund',
     '--loglevel=error',
-    ...here,
   ];
   runNode([process.env.npm_execpath, 'install', ...flags], { stdio: ['ignore', 2, 2] });
 }
