@@ -46,5 +46,6 @@ export function installAndBuild() {
   if (!changedAt(compiler) || changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'))
     install();
   say('Building...');
-  runNode([compiler, '-p', 'tsconfig.build.json'], { stdio: ['ignore', 2, 2] });
+  for (const project of ['tsconfig.build.json', 'apps/console/page/tsconfig.build.json'])
+    runNode([compiler, '-p', project], { stdio: ['ignore', 2, 2] });
 }
