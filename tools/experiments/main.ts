@@ -21,8 +21,8 @@ import { plotRepeats } from './repeats.js';
 
 type Systems = Record<string, string[]>;
 const RUNTIME = { engine: 'onnx' as const, device: 'cpu' as const, threads: 1, pkuseg: [] };
-/** The paper's search: no rules, and the best average log probability. */
-const AS_THE_PAPER = { rules: false, choice: 'likeliest' } as const;
+/** The paper's search: no rules, and no reward for salience. */
+const AS_THE_PAPER = { rules: false, salience: 0 } as const;
 
 const select = (texts: string[], selector: SelectorName): Promise<SelectedPost[]> =>
   selectPosts(texts, { ...RUNTIME, selector });
@@ -43,7 +43,7 @@ async function bundledModel(pairs: Pair[]): Promise<{ variants: Systems; keyword
     'default settings': results.map(({ summary }) => summary),
     'without the word beam': await summariesOf(posts.encoder, { search: { wordBeam: false } }),
     'without the rules': await summariesOf(posts.encoder, { search: { rules: false } }),
-    'without consensus': await summariesOf(posts.encoder, { search: { choice: 'likeliest' } }),
+    'without salience': await summariesOf(posts.encoder, { search: { salience: 0 } }),
     'without either': await summariesOf(posts.encoder, { search: AS_THE_PAPER }),
   };
   const keywords: Systems = {};
@@ -97,7 +97,7 @@ defineCommand(program, {
   },
   async run(settings, files) {
     const pairs = await readPairs(settings.test);
-    console.log(await copiedWords((await readCorpusFile(files[0])).pairs));
+    console.log(await copiedWords((await readCorpusFile(files[0])).pairs.sample(10_000)));
 
     const posts = await select(
       pairs.map(({ text }) => text),

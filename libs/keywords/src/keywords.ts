@@ -10,15 +10,21 @@ export type KeywordScorer = (lattices: Lattice[]) => Promise<Keyword[][]>;
 const KEYWORD_COUNT = 10;
 const HAS_LETTER = /[\p{L}\p{N}]/u;
 
-/** The ten best distinct words. A word that occurs twice has its better score. */
+/** The ten best words, none inside another: 博物馆 stands for 博物 too. A word that occurs twice has its better score. */
 export function topKeywords(tokens: Token[], scoreOf: (token: Token, index: number) => number): Keyword[] {
   const best = new Map<string, number>();
   tokens.forEach((token, index) => {
     if (!isWord(token) || !HAS_LETTER.test(token.text)) return;
     best.set(token.text, Math.max(scoreOf(token, index), best.get(token.text) ?? -Infinity));
   });
-  return [...best]
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, KEYWORD_COUNT)
-    .map(([word, score]) => ({ word, score: Number(score.toPrecision(4)) }));
+  let keywords: Keyword[] = [];
+  for (const [word, score] of [...best].sort((a, b) => b[1] - a[1])) {
+    if (keywords.length === KEYWORD_COUNT) break;
+    if (keywords.some((kept) => kept.word.includes(word))) continue;
+    keywords = [
+      ...keywords.filter((kept) => !word.includes(kept.word)),
+      { word, score: Number(score.toPrecision(4)) },
+    ];
+  }
+  return keywords;
 }

@@ -27,14 +27,14 @@ export const searchSchema = z.object({
   beam: count,
   minLength: z.int().nonnegative(),
   maxLength: count.max(MAX_SUMMARY_LENGTH),
-  /** A hypothesis whose log probability trails the best by more than this is dropped. */
+  /** A hypothesis whose score trails the best by more than this is dropped. */
   margin: z.number().positive(),
+  /** The reward, in log probability, for what the encoder expects in the summary; 0 is the paper's search. */
+  salience: z.number().nonnegative(),
   /** Without it, words compete with characters in a single beam. */
   wordBeam: z.boolean(),
   /** The rules of search/summary-rules.ts. */
   rules: z.boolean(),
-  /** Among the finished hypotheses: the paper's best average log probability, or the one the others agree with. */
-  choice: z.enum(['likeliest', 'consensus']),
   /** Only this many of the most frequent characters can be generated; any can be copied. */
   shortlist: count,
   /** The training file whose manner the summaries follow. */

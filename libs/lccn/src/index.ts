@@ -6,5 +6,4 @@ export * from './pair-batch.js';
 export { longest, tokenTable } from './source-feed.js';
 export * from './vocabulary.js';
 export * from './search/searcher.js';
-export { averageLogProbability, type Hypothesis, type PathStep } from './search/word-beam.js';
-export * from './search/choice.js';
+export { averageLogProbability, type Hypothesis, type PathStep } from './search/hypothesis.js';

@@ -104,6 +104,22 @@ describe('the search', () => {
     },
   );
 
+  it('rewards salience by the text alone, and leaves the probabilities as they are', async () => {
+    const [[plain], [guided]] = [
+      await search(tinyModel(), [{ lattice: LATTICE }]),
+      await search(tinyModel(), [{ lattice: LATTICE }], { salience: 2 }),
+    ];
+    const of = ({ hypotheses }, wanted) => hypotheses.find(({ text }) => text === wanted);
+    const [north, capital] = [
+      Math.max(guided.keywordScores[0], guided.keywordScores[3]),
+      Math.max(guided.keywordScores[1], guided.keywordScores[4]),
+    ];
+    expect(of(guided, '京好北北').reward).toBeCloseTo(2 * (north + capital), 5);
+    expect(of(guided, '北京').reward).toBeGreaterThan(of(guided, '京北').reward);
+    for (const { text, logProbability } of plain.hypotheses)
+      expect(of(guided, text).logProbability).toBeCloseTo(logProbability, 4);
+  });
+
   it('keeps the pieces of the likeliest path, long words included', async () => {
     const [{ hypotheses, tokens }] = await search(tinyModel(), [{ lattice: LATTICE }]);
     const { path } = hypotheses.find(({ text }) => text === '京大北京');

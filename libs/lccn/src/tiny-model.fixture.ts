@@ -6,9 +6,9 @@ export const UNBOUNDED: SearchSettings = {
   minLength: 1,
   maxLength: 4,
   margin: 1e9,
+  salience: 0,
   wordBeam: true,
   rules: false,
-  choice: 'likeliest',
   shortlist: 100,
   style: 'plain',
 };

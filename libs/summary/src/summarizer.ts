@@ -1,13 +1,6 @@
 import { openEngine } from '#engines';
 import { topKeywords } from '#keywords';
-import {
-  averageLogProbability,
-  chooseSummary,
-  type EncodedPost,
-  readModel,
-  type SearchedPost,
-  Searcher,
-} from '#lccn';
+import { averageLogProbability, type EncodedPost, readModel, type SearchedPost, Searcher } from '#lccn';
 import { describeModel } from './models.js';
 import { copiedPieces, piecesOf } from './pieces.js';
 import type { SelectedPost, Summarizer, SummarizerSettings, Summary } from './types.js';
@@ -20,6 +13,13 @@ function keywordsOf(post: SelectedPost, encoded?: EncodedPost): string[] {
   return keywords.map(({ word }) => word);
 }
 
+/** The window with a break wherever cleaning took something out, so that 15[心]2024 does not pass for one number. */
+function withSeams({ lattice, offsets }: SelectedPost): string {
+  return Array.from(lattice.text, (character, at) =>
+    offsets[at] > offsets[at - 1] + 1 ? `\n${character}` : character,
+  ).join('');
+}
+
 export async function openSummarizer(settings: SummarizerSettings): Promise<Summarizer> {
   const { folder, version, segmenters } = await describeModel(settings.model);
   const model = await readModel(folder);
@@ -30,7 +30,7 @@ export async function openSummarizer(settings: SummarizerSettings): Promise<Summ
     selector !== 'none' && (settings.mask ?? config.maskedBy.includes(selector));
 
   const summaryOf = (post: SelectedPost, searched?: SearchedPost): Summary => {
-    const chosen = post.method === 'lccn' ? chooseSummary(searched!, searcher.settings) : undefined;
+    const chosen = searched?.hypotheses[0];
     const text = post.method === 'verbatim' ? post.lattice.text : '';
     return {
       summary: chosen?.text ?? text,
@@ -57,6 +57,7 @@ export async function openSummarizer(settings: SummarizerSettings): Promise<Summ
       const searched = await searcher.search(
         read.map((post) => ({
           lattice: post.lattice,
+          evidence: withSeams(post),
           encodeOnly: post.method !== 'lccn',
           copyableWords: (encoded) => (masks(post) ? new Set(keywordsOf(post, encoded)) : undefined),
         })),

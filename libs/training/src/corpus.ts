@@ -3,13 +3,14 @@ import { type Random, seededRandom, shuffle } from '#engines';
 import { buildLattice, lengthOf, type Segmenter, tokenCount } from '#lattice';
 import type { LatticePair } from '#lccn';
 import { cleanPost, readingWindow } from '#posts';
-import { type Pair, readPairs } from './pair-files.js';
+import { PackedPairs } from './packed-pairs.js';
+import { type Pair, streamPairs } from './pair-files.js';
 
 export interface CorpusFile {
   path: string;
   /** The file's name without its endings. */
   style: string;
-  pairs: Pair[];
+  pairs: PackedPairs;
   /** Its share of the pairs drawn, at the start of the budget and at its end. */
   weights: [number, number];
 }
@@ -17,7 +18,7 @@ export interface CorpusFile {
 /** Reads `FILE`, `FILE=WEIGHT` or `FILE=FIRST..LAST`. Without a weight, a file weighs as many pairs as it has. */
 export async function readCorpusFile(argument: string): Promise<CorpusFile> {
   const [, path, first, last] = /^(.+?)(?:=(\d+(?:\.\d+)?)(?:\.\.(\d+(?:\.\d+)?))?)?$/s.exec(argument)!;
-  const pairs = await readPairs(path);
+  const pairs = await PackedPairs.from(streamPairs(path));
   const weight = Number(first ?? pairs.length);
   return {
     path,
@@ -73,7 +74,7 @@ const BATCHES_SORTED_TOGETHER = 32;
 
 /** Draws from the files by weight, and goes through the whole of a file before it repeats a pair. */
 export class Sampler {
-  private readonly orders = new Map<CorpusFile, { epoch: number; pairs: Pair[] }>();
+  private readonly orders = new Map<CorpusFile, { epoch: number; order: number[] }>();
   private waiting: LatticePair[][] = [];
 
   constructor(
@@ -108,10 +109,13 @@ export class Sampler {
       this.drawn[file.path] = count + 1;
       const epoch = Math.floor(count / file.pairs.length);
       if (this.orders.get(file)?.epoch !== epoch) {
-        this.orders.set(file, { epoch, pairs: shuffle([...file.pairs], seededRandom(this.seed + epoch)) });
+        this.orders.set(file, {
+          epoch,
+          order: shuffle([...Array(file.pairs.length).keys()], seededRandom(this.seed + epoch)),
+        });
       }
       const pair = toLatticePair(
-        this.orders.get(file)!.pairs[count % file.pairs.length],
+        file.pairs.at(this.orders.get(file)!.order[count % file.pairs.length]),
         file.style,
         this.reading,
       );

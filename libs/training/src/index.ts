@@ -5,3 +5,4 @@ export * from './evaluation/evaluate.js';
 export * from './evaluation/rouge.js';
 export * from './evaluation/line-plot.js';
 export * from './harvest.js';
+export { readCorpusFile } from './corpus.js';

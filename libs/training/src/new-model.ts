@@ -19,7 +19,7 @@ function frequencies(files: CorpusFile[], field: 'text' | 'summary'): Map<string
   const total = files.reduce((sum, { weights }) => sum + weights[0] + weights[1], 0);
   const counts = new Map<string, number>();
   for (const { pairs, weights } of files) {
-    const counted = pairs.filter((_, index) => index % Math.ceil(pairs.length / PAIRS_COUNTED) === 0);
+    const counted = pairs.sample(PAIRS_COUNTED);
     const share = (weights[0] + weights[1]) / total / counted.length;
     for (const pair of counted)
       for (const character of pair[field]) counts.set(character, (counts.get(character) ?? 0) + share);

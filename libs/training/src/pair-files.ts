@@ -49,23 +49,28 @@ function lcstsPair(number: number, document: string): Pair | undefined {
 }
 
 /** Reads JSON Lines of `{"text", "summary"}` or an LCSTS PART file, plain or gzipped. */
-export async function readPairs(path: string): Promise<Pair[]> {
-  const pairs: Pair[] = [];
+export async function* streamPairs(path: string): AsyncGenerator<Pair> {
+  let isEmpty = true;
   let document: string | undefined;
   try {
     for await (const [number, line] of linesOf(path)) {
-      if (document === undefined && !line.startsWith('<doc')) pairs.push(jsonPair([number, line]));
+      let pair: Pair | undefined;
+      if (document === undefined && !line.startsWith('<doc')) pair = jsonPair([number, line]);
       else document = (document ?? '') + line;
-      if (document?.endsWith('</doc>')) {
-        const pair = lcstsPair(number, document);
-        if (pair) pairs.push(pair);
-        document = undefined;
-      }
+      if (document?.endsWith('</doc>')) [pair, document] = [lcstsPair(number, document), undefined];
+      if (!pair) continue;
+      isEmpty = false;
+      yield pair;
     }
     if (document !== undefined) throw new Error('its last <doc> is not closed');
-    if (pairs.length === 0) throw new Error('it holds no pairs');
+    if (isEmpty) throw new Error('it holds no pairs');
   } catch (cause) {
     throw new Error(`${path}: ${(cause as Error).message}`, { cause });
   }
+}
+
+export async function readPairs(path: string): Promise<Pair[]> {
+  const pairs: Pair[] = [];
+  for await (const pair of streamPairs(path)) pairs.push(pair);
   return pairs;
 }

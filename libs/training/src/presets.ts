@@ -79,9 +79,9 @@ export const DEFAULT_SEARCH: Omit<SearchSettings, 'style'> = {
   beam: 10,
   minLength: 15,
   maxLength: 30,
-  margin: 5,
+  margin: 3,
+  salience: 2,
   wordBeam: true,
   rules: true,
-  choice: 'consensus',
-  shortlist: 2000,
+  shortlist: 1000,
 };

@@ -14,10 +14,12 @@ import type { Model } from '../model-folder.js';
 import { cacheNames } from '../network/decoder.js';
 import { encodeGraph, keepGraph, NEXT, stepGraph } from '../network/graphs.js';
 import { sourceFeed, sourceTokens, tokenMask, tokenTable } from '../source-feed.js';
+import type { Hypothesis } from './hypothesis.js';
 import { listedId, NextTokens, type StepOutputs } from './next-tokens.js';
+import { Salience } from './salience.js';
 import { stepFeed } from './step-feed.js';
 import { NO_RULES, SummaryRules } from './summary-rules.js';
-import { type Hypothesis, WordBeamSearch } from './word-beam.js';
+import { WordBeamSearch } from './word-beam.js';
 
 export interface EncodedPost {
   tokens: Token[];
@@ -26,12 +28,14 @@ export interface EncodedPost {
 }
 
 export interface SearchedPost extends EncodedPost {
-  /** Best average log probability first. */
+  /** Best first. */
   hypotheses: Hypothesis[];
 }
 
 export interface SearchRequest {
   lattice: Lattice;
+  /** The text that the rules hold a summary to, when it is not the lattice's. */
+  evidence?: string;
   /** For its keyword scores: it gets no hypotheses. */
   encodeOnly?: boolean;
   /** The words that may be copied, or undefined for all. Characters always can be. */
@@ -114,7 +118,7 @@ export class Searcher {
     });
 
     const words = posts.map((post, index) => requests[index].copyableWords?.(post));
-    const searches = requests.map((request, post) => this.startSearch(request, tokens[post]));
+    const searches = requests.map((request, post) => this.startSearch(request, posts[post]));
     await this.decode(searches, asInputs(resident), {
       padding: source.padding,
       copyBias: tokenMask(tokens, (token, post) => !isWord(token) || (words[post]?.has(token.text) ?? true)),
@@ -123,12 +127,21 @@ export class Searcher {
     return posts.map((post, index) => ({ ...post, hypotheses: searches[index].results }));
   }
 
-  private startSearch({ lattice, encodeOnly }: SearchRequest, tokens: Token[]): WordBeamSearch {
+  private startSearch(
+    { lattice, evidence = lattice.text, encodeOnly }: SearchRequest,
+    { tokens, keywordScores }: EncodedPost,
+  ): WordBeamSearch {
     const { settings, model } = this;
     const copyable = model.config.shape.architecture === 'transformer' ? [] : tokens;
     const nextTokens = new NextTokens(copyable, model.vocabulary, settings.shortlist);
-    const rules = settings.rules ? new SummaryRules(lattice.text) : NO_RULES;
-    const search = new WordBeamSearch(model.vocabulary.startOf(settings.style), nextTokens, rules, settings);
+    const rules = settings.rules ? new SummaryRules(evidence) : NO_RULES;
+    const search = new WordBeamSearch(
+      model.vocabulary.startOf(settings.style),
+      nextTokens,
+      rules,
+      new Salience(tokens, keywordScores),
+      settings,
+    );
     if (encodeOnly) search.ready = [];
     return search;
   }

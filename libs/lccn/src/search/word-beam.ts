@@ -1,61 +1,19 @@
 import type { SearchSettings } from '../config.js';
-import { logAddExp } from '../marginal-likelihood.js';
-import type { Emission, NextTokens, StepOutputs } from './next-tokens.js';
+import {
+  averageScore,
+  type Candidate,
+  extend,
+  finalScore,
+  type Hypothesis,
+  merge,
+  scoreOf,
+} from './hypothesis.js';
+import type { NextTokens, StepOutputs } from './next-tokens.js';
 import { Prefix } from './prefix.js';
+import type { Salience } from './salience.js';
 import type { Rules } from './summary-rules.js';
 
-/** The last token of one segmentation. */
-export interface PathStep {
-  text: string;
-  /** The lattice token that it was copied from, or -1. */
-  copiedFrom: number;
-  /** Of the whole path up to here. */
-  logProbability: number;
-  previous?: PathStep;
-}
-
-export interface Hypothesis {
-  text: string;
-  /** In characters; a finished hypothesis counts its end mark too. */
-  length: number;
-  /** Summed over the segmentations that were merged into it. */
-  logProbability: number;
-  /** The likeliest of those segmentations. */
-  path?: PathStep;
-  prefix: Prefix;
-  /** The ids of a word's characters that have still to be fed. */
-  unfed: number[];
-}
-
-interface Candidate {
-  parent: Hypothesis;
-  emission: Emission;
-  logProbability: number;
-  copiedFrom: number;
-}
-
-export const averageLogProbability = ({ logProbability, length }: Hypothesis): number =>
-  logProbability / length;
-const bestFirst = (a: Hypothesis, b: Hypothesis): number =>
-  averageLogProbability(b) - averageLogProbability(a);
-
-function extend({ parent, emission, logProbability, copiedFrom }: Candidate, text: string): Hypothesis {
-  const pathLogProbability = (parent.path?.logProbability ?? 0) + logProbability - parent.logProbability;
-  return {
-    text,
-    length: parent.length + emission.ids.length,
-    logProbability,
-    path: { text: emission.text, copiedFrom, logProbability: pathLogProbability, previous: parent.path },
-    prefix: parent.prefix,
-    unfed: emission.ids,
-  };
-}
-
-/** Algorithm 1, line 14. */
-function merge(kept: Hypothesis, other: Hypothesis): void {
-  kept.logProbability = logAddExp(kept.logProbability, other.logProbability);
-  if (other.path!.logProbability > kept.path!.logProbability) kept.path = other.path;
-}
+const bestFirst = (a: Hypothesis, b: Hypothesis): number => averageScore(b) - averageScore(a);
 
 /** Algorithm 1 for one post. Every live hypothesis has fed the same number of characters. */
 export class WordBeamSearch {
@@ -71,9 +29,20 @@ export class WordBeamSearch {
     startId: number,
     private readonly nextTokens: NextTokens,
     private readonly rules: Rules,
+    private readonly salience: Salience,
     private readonly settings: SearchSettings,
   ) {
-    this.ready = [{ text: '', length: 0, logProbability: 0, prefix: new Prefix(startId), unfed: [] }];
+    this.ready = [
+      {
+        text: '',
+        length: 0,
+        logProbability: 0,
+        reward: 0,
+        path: undefined,
+        prefix: new Prefix(startId),
+        unfed: [],
+      },
+    ];
   }
 
   get isDone(): boolean {
@@ -82,18 +51,19 @@ export class WordBeamSearch {
 
   /** B_f, best first. */
   get results(): Hypothesis[] {
-    return this.finished.length > 0 || !this.lastResort ? this.finished.sort(bestFirst) : [this.lastResort];
+    if (this.finished.length === 0 && this.lastResort) return [this.lastResort];
+    return this.finished.sort((a, b) => finalScore(b) - finalScore(a));
   }
 
   /** `outputs` has a row for each of `ready`, from `firstRow` on. */
   advance(outputs: StepOutputs, firstRow: number): void {
-    const { beam, margin } = this.settings;
-    let live = this.select(this.candidates(outputs, firstRow, margin));
+    let live = this.select(this.candidates(outputs, firstRow, this.settings.margin));
     // The rules may have refused all that was within the margin.
     if (live.length + this.finished.length === 0)
       live = this.select(this.candidates(outputs, firstRow, Infinity));
-    if (this.finished.length === 0) this.keepLastResort();
-    if (this.finished.length >= beam) live = [];
+    if (this.finished.length === 0)
+      this.lastResort = this.ready.find(({ text }) => text && this.rules.allowEnd(text)) ?? this.lastResort;
+    if (this.finished.length >= this.settings.beam) live = [];
 
     for (const hypothesis of live) {
       hypothesis.prefix = hypothesis.prefix.followedBy(hypothesis.unfed[0]);
@@ -103,71 +73,63 @@ export class WordBeamSearch {
     this.feeding = live.filter(({ unfed }) => unfed.length > 0);
   }
 
-  /** Line 15, likeliest first. What trails the best so far by more than `margin` is not even listed. */
+  /** Line 15, best first. What trails the best so far by more than `margin` is not even listed. */
   private candidates(outputs: StepOutputs, firstRow: number, margin: number): Candidate[] {
+    const { salience, minLength, maxLength } = this.settings;
     const candidates: Candidate[] = [];
     let best = this.bestElsewhere();
     this.ready.forEach((parent, row) => {
-      const least = Math.exp(best - margin - parent.logProbability);
+      // A token's reward is seldom more than `salience`.
+      const least = Math.exp(best - margin - salience - scoreOf(parent));
       this.nextTokens.visit(outputs, firstRow + row, least, (emission, probability, copiedFrom) => {
-        const logProbability = parent.logProbability + Math.log(probability);
         const length = parent.length + emission.ids.length;
-        const fits =
-          emission.ids.length === 0 ? length >= this.settings.minLength : length <= this.settings.maxLength;
-        if (!fits || logProbability < best - margin) return;
-        candidates.push({ parent, emission, copiedFrom, logProbability });
-        best = Math.max(best, logProbability);
+        if (emission.ids.length === 0 ? length < minLength : length > maxLength) return;
+        const logProbability = parent.logProbability + Math.log(probability);
+        const reward = parent.reward + salience * this.salience.gain(parent.text, emission.text);
+        if (logProbability + reward < best - margin) return;
+        candidates.push({ logProbability, reward, parent, emission, copiedFrom });
+        best = Math.max(best, logProbability + reward);
       });
     });
     return candidates
-      .filter(({ logProbability }) => logProbability >= best - margin)
-      .sort((a, b) => b.logProbability - a.logProbability);
-  }
-
-  private bestElsewhere(): number {
-    return Math.max(...[...this.feeding, ...this.finished].map(({ logProbability }) => logProbability));
+      .filter((candidate) => scoreOf(candidate) >= best - margin)
+      .sort((a, b) => scoreOf(b) - scoreOf(a));
   }
 
   /** Lines 18-29: moves ended hypotheses to B_f, and returns those that go on. */
   private select(candidates: Candidate[]): Hypothesis[] {
     const { beam, margin, wordBeam } = this.settings;
-    const byText = new Map(this.feeding.map((hypothesis) => [hypothesis.text, hypothesis]));
     const characters: Hypothesis[] = [];
     const words = [...this.feeding];
     let best = this.bestElsewhere();
     let places = beam;
 
     for (const candidate of candidates) {
-      const { parent, emission, logProbability } = candidate;
-      if (logProbability < best - margin) break;
+      if (scoreOf(candidate) < best - margin) break;
+      const { parent, emission } = candidate;
       const text = parent.text + emission.text;
-      const same = byText.get(text);
+      const same = this.feeding.find((word) => word.prefix === parent.prefix && word.text === text);
       if (same) {
         merge(same, extend(candidate, text));
         continue;
       }
+      const isEnd = emission.ids.length === 0;
       const joinsWordBeam = wordBeam && emission.ids.length > 1;
       if (!joinsWordBeam && places === 0) continue;
+      if (!(isEnd ? this.rules.allowEnd(text) : this.rules.allow(text, emission.text.length))) continue;
 
-      if (emission.ids.length === 0) {
-        if (!this.rules.allowEnd(text)) continue;
-        this.finished.push({ ...parent, logProbability, length: parent.length + 1 });
-      } else {
-        if (!this.rules.allow(text, emission.text.length)) continue;
-        (joinsWordBeam ? words : characters).push(extend(candidate, text));
-      }
+      (isEnd ? this.finished : joinsWordBeam ? words : characters).push(extend(candidate, text));
       if (!joinsWordBeam) places--;
-      best = Math.max(best, logProbability);
+      best = Math.max(best, scoreOf(candidate));
     }
 
-    const close = words.filter(({ logProbability }) => logProbability >= best - margin);
+    const close = words.filter((word) => scoreOf(word) >= best - margin);
     if (!wordBeam) return [...characters, ...close].sort(bestFirst).slice(0, beam);
     // The new words and the unfinished ones together, or no word would ever finish.
     return [...characters, ...close.sort(bestFirst).slice(0, beam)];
   }
 
-  private keepLastResort(): void {
-    const whole = this.ready.find(({ text }) => text !== '' && this.rules.allowEnd(text));
-    if (whole) this.lastResort = whole;
+  private bestElsewhere(): number {
+    return Math.max(...this.feeding.map(scoreOf), ...this.finished.map(scoreOf));
   }
 }
