@@ -13,7 +13,7 @@ export default defineConfig(
   js.configs.recommended,
   tseslint.configs.recommended,
   {
-    files: ['{apps,libs}/*/src/**/*.ts', 'tools/**/*.ts'],
+    files: ['{apps,libs}/*/src/**/*.ts', 'apps/console/page/*.ts', 'tools/**/*.ts'],
     ignores: tests,
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },

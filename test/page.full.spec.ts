@@ -134,6 +134,57 @@ describe.each(Object.keys(DEPLOYMENTS))('the page, %s, behind a token', (deploym
     expect(await page.isHidden('#offline')).toBe(true);
   });
 
+  // These depend on the browser alone, so one deployment is enough.
+  if (deployment === 'embedded') {
+    // Short posts are their own summaries, and cost no inference. Each is older than the one before.
+    const notes = Array.from({ length: 240 }, (_, index) => ({
+      text: `第${index}条短讯`,
+      created_at: new Date(Date.UTC(2024, 0, 1) - index * 60_000).toISOString(),
+    }));
+
+    it('shows placeholders until the server answers', async () => {
+      let answer;
+      const answered = new Promise((resolve) => (answer = resolve));
+      await page.route('**/v1/**', (route) => answered.then(() => route.continue()));
+      await page.reload();
+      for (const part of ['#results', '#chart', '#hashtags', '#pipeline']) await see(`${part} .placeholder`);
+      await see('#connection', 'Connecting');
+      expect(await page.locator('.card, #notice:visible, #more:visible').count()).toBe(0);
+      answer();
+      await see('#connection', 'Live');
+      await expect.poll(() => page.locator('.placeholder').count(), { timeout: 30_000 }).toBe(0);
+      await cardsAre(3);
+      await page.unrouteAll({ behavior: 'wait' });
+    });
+
+    it('keeps 100 of a burst of arrivals, and counts the rest', async () => {
+      await send(...notes.slice(0, 120));
+      await see('#overflow', /^20 more/);
+      await cardsAre(103);
+      await page.click('#pause');
+      await send(...notes.slice(120));
+      await see('#waiting', '100+ new');
+      await page.click('#pause');
+      await see('#overflow', /^140 more/);
+      await cardsAre(103);
+      await page.click('#overflow');
+      await cardsAre(50);
+      expect(await page.isHidden('#overflow')).toBe(true);
+    });
+
+    it('loads older summaries to the end, each once, also after a failure', async () => {
+      await page.route('**/v1/summaries?*', (route) => route.abort(), { times: 1 });
+      await page.getByText('Older summaries').click();
+      await see('#notice', 'Could not load');
+      for (const count of [100, 150, 200, 243]) {
+        await page.getByText('Older summaries').click();
+        await cardsAre(count);
+      }
+      expect((await page.locator('.line').allTextContents()).slice(3)).toEqual(notes.map(({ text }) => text));
+      expect(await page.locator('#more:visible, #notice:visible').count()).toBe(0);
+    });
+  }
+
   it('speaks Chinese, and fits a phone', async () => {
     await page.setViewportSize({ width: 360, height: 740 });
     await page.click('#language');

@@ -1,11 +1,13 @@
 import { readdirSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
 import { Controller, Get, NotFoundException, Param, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { Response } from 'express';
 
-/** The page is not compiled, so it is not under dist. */
-const FOLDER = fileURLToPath(import.meta.url.replace(/(?:dist\/)?(apps\/console)\/src\/[^/]+$/, '$1/public'));
+const ROOT = dirname(createRequire(import.meta.url).resolve('#package.json'));
+/** The page's files as they are written, and its compiled scripts. */
+const FOLDERS = ['apps/console/public', 'dist/apps/console/page'].map((folder) => join(ROOT, folder));
 const HEADERS = {
   'content-security-policy':
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
@@ -17,7 +19,9 @@ const HEADERS = {
 @ApiExcludeController()
 @Controller()
 export class PageController {
-  private readonly files = new Set(readdirSync(FOLDER));
+  private readonly folderOf = new Map(
+    FOLDERS.flatMap((folder) => readdirSync(folder).map((name) => [name, folder] as const)),
+  );
 
   @Get()
   page(@Res() response: Response): void {
@@ -26,7 +30,8 @@ export class PageController {
 
   @Get('assets/:name')
   asset(@Param('name') name: string, @Res() response: Response): void {
-    if (!this.files.has(name)) throw new NotFoundException();
-    response.sendFile(name, { root: FOLDER, headers: HEADERS });
+    const root = this.folderOf.get(name);
+    if (!root) throw new NotFoundException();
+    response.sendFile(name, { root, headers: HEADERS });
   }
 }

@@ -3,7 +3,8 @@ import { ApiBody, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { acceptPost, PostError } from '#posts';
 import { openApiSchema, validated } from '#service';
-import { type Preview, previewSchema, PreviewService } from './preview.service.js';
+import { type Preview, previewSchema } from '../answers.js';
+import { PreviewService } from './preview.service.js';
 
 const requestSchema = z.object({ text: z.string() });
 

@@ -4,33 +4,12 @@ import {
   ServiceUnavailableException,
   UnprocessableEntityException,
 } from '@nestjs/common';
-import { z } from 'zod';
 import { PostInferenceError } from '#inference';
-import { rowSchema } from '../search/schemas.js';
+import type { Preview } from '../answers.js';
 import { type ModelSettings, openTextPipeline, type TextPipeline } from './text-pipeline.js';
 
 const IDLE_MS = 5 * 60_000;
 const MOST_AT_ONCE = 32;
-
-export const previewSchema = rowSchema
-  .pick({
-    text: true,
-    headline: true,
-    hashtags: true,
-    summary: true,
-    method: true,
-    pieces: true,
-    keywords: true,
-    model_version: true,
-  })
-  .extend({
-    lattice: z.object({
-      text: z.string().describe('The cleaned text that the model read'),
-      words: z.array(z.array(z.int()).length(2)).describe('Potential words, as [start, end) in code points'),
-      offsets: z.array(z.int()).describe("Each character's offset in the post"),
-    }),
-  });
-export type Preview = z.infer<typeof previewSchema>;
 
 /** Summarizes a text without storing it. Its worker starts on first use, and ends when it has been idle. */
 export class PreviewService implements OnModuleDestroy {

@@ -6,18 +6,8 @@ import type { z } from 'zod';
 import { openApiSchema, validated } from '#service';
 import { spreadsheetCsv } from '#store';
 import { ApiQueries } from './api-queries.js';
-import {
-  exportSchema,
-  type Filter,
-  filterSchema,
-  type Item,
-  type Page,
-  pageSchema,
-  type Search,
-  searchSchema,
-  type Trends,
-  trendsSchema,
-} from './schemas.js';
+import { type Item, type Page, pageSchema, type Trends, trendsSchema } from '../answers.js';
+import { exportSchema, type Filter, filterSchema, type Search, searchSchema } from './schemas.js';
 import { SummaryQueries } from './summary-queries.js';
 
 const EXPORT_PAGE = 500;

@@ -1,16 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { all, inRange, opaque, Parameters, rowTests, termsOf } from './conditions.js';
-import {
-  cursorOf,
-  type Filter,
-  type Item,
-  type Page,
-  type Position,
-  rowSchema,
-  type Search,
-  type Trends,
-} from './schemas.js';
+import { type Item, type Page, rowSchema, type Trends } from '../answers.js';
+import { cursorOf, type Filter, type Position, type Search } from './schemas.js';
 
 /** Up to this many posts with a search's terms are sorted. With more, walking the timeline fills a page sooner. */
 const MOST_CANDIDATES = 2000;

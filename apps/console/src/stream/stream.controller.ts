@@ -6,7 +6,8 @@ import type { Logger } from 'pino';
 import type { z } from 'zod';
 import { LOG, openApiSchema, validated } from '#service';
 import { ApiQueries } from '../search/api-queries.js';
-import { eventIdSchema, itemSchema, streamSchema } from '../search/schemas.js';
+import { itemSchema } from '../answers.js';
+import { eventIdSchema, streamSchema } from '../search/schemas.js';
 import { SummaryQueries } from '../search/summary-queries.js';
 import { SummaryStream } from './summary-stream.js';
 

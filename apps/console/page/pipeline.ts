@@ -1,23 +1,25 @@
-/* global document, setTimeout */
-import { request } from './api.js';
-import { byId, element, placeholders } from './dom.js';
+import { type Answers, request } from './api.js';
+import { byId, type Classes, element, placeholders } from './dom.js';
 import { number, text } from './language.js';
+import type { TextKey } from './texts.js';
+
+type Status = Answers['v1/status'];
 
 const POLL_MS = 2000;
 const RATE_SAMPLES = 5;
-const STAGES = ['segmenter', 'selector', 'summarizer'];
+const STAGES = ['segmenter', 'selector', 'summarizer'] as const;
 
-const samples = [];
+const samples: { stored: number; time: number }[] = [];
 
 /** Posts stored a second, over the last few polls. */
-function rate(stored) {
+function rate(stored: number): number {
   samples.push({ stored, time: Date.now() });
   if (samples.length > RATE_SAMPLES) samples.shift();
   const seconds = (Date.now() - samples[0].time) / 1000;
   return samples.length > 1 ? Math.max(0, stored - samples[0].stored) / seconds : 0;
 }
 
-const figure = (name, value, classes = '') =>
+const figure = (name: TextKey, value: number | undefined, classes: Classes = ''): HTMLElement =>
   element(
     `div${classes}`,
     {},
@@ -25,7 +27,7 @@ const figure = (name, value, classes = '') =>
     element('span', {}, text(name)),
   );
 
-const feedRow = ({ url, healthy, error }) =>
+const feedRow = ({ url, healthy, error }: Status['feeds'][number]): HTMLElement =>
   element(
     healthy ? 'li' : 'li.failing',
     { title: url },
@@ -33,9 +35,9 @@ const feedRow = ({ url, healthy, error }) =>
     error && element('small', {}, error),
   );
 
-function draw({ deployment, stored, dead, lag, feeds }) {
-  const stages = STAGES.map((stage) => figure(stage, lag?.[stage], lag?.[stage] > 0 ? '.busy' : ''));
-  const parts = [
+function draw({ deployment, stored, dead, lag, feeds }: Status): void {
+  const stages = STAGES.map((stage) => figure(stage, lag?.[stage], lag?.[stage] ? '.busy' : ''));
+  const parts: HTMLElement[] = [
     element(
       'div.figures',
       {},
@@ -52,16 +54,16 @@ function draw({ deployment, stored, dead, lag, feeds }) {
   byId('pipeline').replaceChildren(...parts);
 }
 
-async function poll() {
+async function poll(): Promise<void> {
   if (!document.hidden) {
     const status = await request('v1/status').catch(() => undefined);
     byId('pipeline').classList.toggle('stale', !status);
     if (status) draw(status);
   }
-  setTimeout(poll, POLL_MS);
+  setTimeout(() => void poll(), POLL_MS);
 }
 
-export function watchPipeline() {
+export function watchPipeline(): void {
   byId('pipeline').append(...placeholders(1));
-  poll();
+  void poll();
 }

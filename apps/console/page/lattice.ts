@@ -1,10 +1,19 @@
+import type { Piece, Preview } from '../src/answers.js';
 import { element } from './dom.js';
 
+type Lattice = Preview['lattice'];
+
+interface Stretch {
+  start: number;
+  end: number;
+  words: Lattice['words'];
+}
+
 /** Stretches of the text that no word crosses the end of, so that lines can wrap between them. */
-function stretches(length, words) {
-  const found = [];
-  for (let start = 0; start < length; start = found.at(-1).end) {
-    const stretch = { start, end: start + 1, words: [] };
+function stretches(length: number, words: Lattice['words']): Stretch[] {
+  const found: Stretch[] = [];
+  for (let start = 0; start < length; start = found[found.length - 1].end) {
+    const stretch: Stretch = { start, end: start + 1, words: [] };
     for (const word of words) {
       if (word[0] < start || word[0] >= stretch.end) continue;
       stretch.words.push(word);
@@ -16,9 +25,9 @@ function stretches(length, words) {
 }
 
 /** The characters that the model read, with an arc under each potential word. */
-export function lattice({ text, words, offsets }, pieces) {
+export function lattice({ text, words, offsets }: Lattice, pieces: Piece[]): HTMLElement {
   const characters = [...text];
-  const isCopied = (start, end) =>
+  const isCopied = (start: number, end: number): boolean =>
     pieces.some(
       (piece) => piece.start === offsets[start] && piece.text === characters.slice(start, end).join(''),
     );

@@ -1,6 +1,5 @@
-/* global addEventListener, document, FormData, scrollTo */
 import { address } from './api.js';
-import { byId } from './dom.js';
+import { byId, field } from './dom.js';
 import { Feed } from './feed.js';
 import { currentFilter, setFilter } from './filter.js';
 import { beijingTime, switchLanguage, text, translatePage } from './language.js';
@@ -8,12 +7,13 @@ import { watchPipeline } from './pipeline.js';
 import { setUpPreview } from './preview.js';
 import { refreshTrends, showTrends } from './trends.js';
 
-const form = byId('search');
-let feed;
+const form = byId<HTMLFormElement>('search');
+const tabs = document.querySelectorAll<HTMLElement>('[data-show]');
+let feed: Feed | undefined;
 let isPaused = false;
-let connection = 'connecting';
+let connection: 'connecting' | 'live' | 'disconnected' = 'connecting';
 
-function showConnection() {
+function showConnection(): void {
   const state = connection === 'live' && isPaused ? 'paused' : connection;
   byId('connection').dataset.state = state;
   byId('connection').textContent = text(state);
@@ -21,39 +21,38 @@ function showConnection() {
   byId('pause').textContent = text(isPaused ? 'resume' : 'pause');
 }
 
-function onConnection(isUp) {
-  if (isUp && connection === 'disconnected') refreshTrends();
+function onConnection(isUp: boolean): void {
+  if (isUp && connection === 'disconnected') void refreshTrends();
   connection = isUp ? 'live' : 'disconnected';
   showConnection();
 }
 
-function showView(view) {
+function showView(view: string | undefined): void {
   document.body.dataset.view = view;
-  for (const tab of document.querySelectorAll('[data-show]'))
-    tab.ariaCurrent = String(tab.dataset.show === view);
+  for (const tab of tabs) tab.ariaCurrent = String(tab.dataset.show === view);
   scrollTo(0, 0);
 }
 
 /** An address may give a time with a zone, or a day alone; the field takes neither. */
-function fieldTime(time = '') {
+function fieldTime(time = ''): string {
   if (/T.*(?:Z|[+-]\d\d:\d\d)$/.test(time) && Date.parse(time)) return beijingTime(time);
   return time.length === 10 ? `${time}T00:00` : time;
 }
 
-function showSearch() {
+function showSearch(): void {
   const filter = currentFilter();
   const isNarrowed = Object.keys(filter).length > 0;
-  for (const name of ['q', 'hashtag']) form.elements[name].value = filter[name] ?? '';
-  for (const name of ['from', 'to']) form.elements[name].value = fieldTime(filter[name]);
+  for (const name of ['q', 'hashtag'] as const) field(form, name).value = filter[name] ?? '';
+  for (const name of ['from', 'to'] as const) field(form, name).value = fieldTime(filter[name]);
   byId('heading').textContent = text(filter.fingerprint ? 'group' : isNarrowed ? 'found' : 'newest');
   byId('clear').hidden = !isNarrowed;
-  byId('export').href = address('v1/summaries/export', filter);
+  byId<HTMLAnchorElement>('export').href = address('v1/summaries/export', filter);
   showView('feed');
   feed?.close();
   feed = new Feed(filter, {
     isPaused: () => isPaused,
     onConnection,
-    onArrival: refreshTrends,
+    onArrival: () => void refreshTrends(),
     reload: showSearch,
   });
   showTrends();
@@ -61,7 +60,7 @@ function showSearch() {
 
 translatePage();
 Object.assign(byId('language'), { textContent: text('otherLanguage'), onclick: switchLanguage });
-for (const tab of document.querySelectorAll('[data-show]')) tab.onclick = () => showView(tab.dataset.show);
+for (const tab of tabs) tab.onclick = () => showView(tab.dataset.show);
 form.onsubmit = (event) => {
   event.preventDefault();
   setFilter(Object.fromEntries(new FormData(form)));
@@ -70,7 +69,7 @@ byId('clear').onclick = () => setFilter({});
 byId('overflow').onclick = showSearch;
 byId('pause').onclick = () => {
   isPaused = !isPaused;
-  if (!isPaused) feed.release();
+  if (!isPaused) feed?.release();
   showConnection();
 };
 addEventListener('popstate', showSearch);

@@ -1,3 +1,4 @@
+import type { Item } from '../src/answers.js';
 import { button, element } from './dom.js';
 import { setFilter } from './filter.js';
 import { shownTime, text } from './language.js';
@@ -5,19 +6,20 @@ import { trace } from './trace.js';
 
 const MOST_TAGS = 2;
 
-function details(item) {
+function details(item: Item): HTMLElement {
   const { url, copies, fingerprint } = item;
   return trace(
     item,
     // Any other scheme could run a script.
-    /^https?:\/\//i.test(url ?? '') &&
+    url &&
+      /^https?:\/\//i.test(url) &&
       element('a', { href: url, target: '_blank', rel: 'noreferrer' }, text('original')),
     copies > 1 && button('.tag', () => setFilter({ fingerprint }), text('showCopies', copies)),
   );
 }
 
 /** One summary in the list, which opens to show its post. */
-export function card(item) {
+export function card(item: Item): HTMLDetailsElement {
   const about = element(
     'span.about',
     {},

@@ -1,46 +1,56 @@
-/* global AbortController, scrollTo, scrollY, setTimeout */
-import { request } from './api.js';
+import type { Item, Page } from '../src/answers.js';
+import { ApiError, request } from './api.js';
 import { card } from './card.js';
 import { button, byId, element, placeholders } from './dom.js';
+import type { Filter } from './filter.js';
 import { failure, text } from './language.js';
 import { follow } from './live.js';
+import type { TextKey } from './texts.js';
 
 const MOST_ARRIVALS = 100;
 const DRAW_EVERY_MS = 300;
 const RETRY_MS = 3000;
 const READING_FROM_PIXELS = 400;
 
+/** What a feed needs of the page around it. */
+interface Surroundings {
+  isPaused: () => boolean;
+  onConnection: (isUp: boolean) => void;
+  onArrival: () => void;
+  reload: () => void;
+}
+
 /** The list for one search: its pages, and above them what has arrived since. */
 export class Feed {
   /** The card that shows each group of copies, or each post where they are not collapsed. */
-  #cards = new Map();
-  #waiting = new Map();
+  readonly #cards = new Map<string, HTMLDetailsElement>();
+  readonly #waiting = new Map<string, Item>();
   #dropped = 0;
   #drawIsDue = false;
-  #closed = new AbortController();
+  readonly #closed = new AbortController();
 
-  /** @param {{isPaused(): boolean, onConnection(up: boolean): void, onArrival(): void, reload(): void}} page */
-  constructor(filter, page) {
-    this.filter = filter;
-    this.page = page;
+  constructor(
+    private readonly filter: Filter,
+    private readonly page: Surroundings,
+  ) {
     byId('arrivals').replaceChildren();
     byId('results').replaceChildren(...placeholders(6));
     for (const id of ['notice', 'more', 'waiting', 'overflow']) byId(id).hidden = true;
-    this.#open();
+    void this.#open();
   }
 
-  close() {
+  close(): void {
     this.#closed.abort();
   }
 
   /** Shows what has arrived. */
-  release() {
+  release(): void {
     const arrivals = byId('arrivals');
     for (const [key, item] of this.#waiting) {
       const shown = this.#cards.get(key);
       // The card under the reader's eyes stays where it is.
       if (shown?.open) {
-        shown.querySelector('summary').replaceWith(card(item).querySelector('summary'));
+        shown.children[0].replaceWith(card(item).children[0]);
         continue;
       }
       shown?.remove();
@@ -62,22 +72,23 @@ export class Feed {
     });
   }
 
-  #keyOf = (item) =>
-    this.filter.fingerprint ? JSON.stringify([item.source, item.post_id]) : item.fingerprint;
+  #keyOf(item: Item): string {
+    return this.filter.fingerprint ? JSON.stringify([item.source, item.post_id]) : item.fingerprint;
+  }
 
-  #cardFor(item) {
+  #cardFor(item: Item): HTMLDetailsElement {
     const node = card(item);
     this.#cards.delete(this.#keyOf(item));
     this.#cards.set(this.#keyOf(item), node);
     return node;
   }
 
-  #fetchPage(cursor = '') {
-    const parameters = { ...this.filter, cursor, collapse: !this.filter.fingerprint };
+  #fetchPage(cursor = ''): Promise<Page> {
+    const parameters = { ...this.filter, cursor, collapse: String(!this.filter.fingerprint) };
     return request('v1/summaries', parameters, { signal: this.#closed.signal });
   }
 
-  async #open() {
+  async #open(): Promise<void> {
     const { signal } = this.#closed;
     try {
       const first = await this.#fetchPage();
@@ -93,33 +104,39 @@ export class Feed {
     } catch (error) {
       if (signal.aborted) return;
       byId('results').replaceChildren();
-      this.#showFailure(error, this.page.reload);
-      this.page.onConnection(error.status === 400);
-      if (error.status !== 400) setTimeout(() => signal.aborted || this.#open(), RETRY_MS);
+      showNotice('failed', failure(error), button('', this.page.reload, text('retry')));
+      const isBadSearch = error instanceof ApiError && error.status === 400;
+      this.page.onConnection(isBadSearch);
+      if (!isBadSearch) setTimeout(() => void (signal.aborted || this.#open()), RETRY_MS);
     }
   }
 
-  #append({ items, next_cursor: cursor }) {
+  #append({ items, next_cursor: cursor }: Page): void {
     const unseen = items.filter((item) => !this.#cards.has(this.#keyOf(item)));
     byId('results').append(...unseen.map((item) => this.#cardFor(item)));
     byId('notice').hidden = true;
-    const loadMore = async () => {
-      byId('more').disabled = true;
-      try {
-        this.#append(await this.#fetchPage(cursor));
-      } catch (error) {
-        if (this.#closed.signal.aborted) return;
-        byId('more').hidden = true;
-        this.#showFailure(error, loadMore);
-      }
-    };
-    Object.assign(byId('more'), { hidden: !cursor, disabled: false, onclick: loadMore });
+    const onclick = cursor ? () => this.#loadOlder(cursor) : null;
+    Object.assign(byId('more'), { hidden: !cursor, disabled: false, onclick });
   }
 
-  #arrive(item) {
+  async #loadOlder(cursor: string): Promise<void> {
+    const more = byId<HTMLButtonElement>('more');
+    more.disabled = true;
+    try {
+      this.#append(await this.#fetchPage(cursor));
+    } catch (error) {
+      if (this.#closed.signal.aborted) return;
+      // The button stays as the way to try again, since the next arrival hides the notice.
+      more.disabled = false;
+      showNotice('failed', failure(error));
+    }
+  }
+
+  #arrive(item: Item): void {
     this.#waiting.set(this.#keyOf(item), item);
     if (this.#waiting.size > MOST_ARRIVALS) {
-      this.#waiting.delete(this.#waiting.keys().next().value);
+      const [oldest] = this.#waiting.keys();
+      this.#waiting.delete(oldest);
       this.#dropped++;
     }
     if (this.#drawIsDue) return;
@@ -128,14 +145,14 @@ export class Feed {
   }
 
   /** The list never moves while it is being read. */
-  #draw() {
+  #draw(): void {
     this.#drawIsDue = false;
     if (this.#closed.signal.aborted || this.#waiting.size === 0) return;
     this.page.onArrival();
     const isReading = scrollY > READING_FROM_PIXELS || byId('posts').querySelector('[open]');
     if (!this.page.isPaused() && !isReading) return this.release();
     const count = text('waiting', this.#waiting.size);
-    const onclick = () => {
+    const onclick = (): void => {
       this.release();
       scrollTo(0, 0);
     };
@@ -143,17 +160,13 @@ export class Feed {
     Object.assign(byId('waiting'), { hidden: false, textContent, onclick });
   }
 
-  #showEmpty() {
+  #showEmpty(): void {
     if (Object.keys(this.filter).length > 0) return showNotice('noMatchTitle', text('noMatchHint'));
     showNotice('emptyTitle', text('emptyHint'), element('code', {}, 'zhaiyao import posts.csv'));
   }
-
-  #showFailure(error, retry) {
-    showNotice('failed', failure(error), button('', retry, text('retry')));
-  }
 }
 
-function showNotice(title, hint, action) {
+function showNotice(title: TextKey, hint: string, action?: HTMLElement): void {
   byId('notice').replaceChildren(element('h3', {}, text(title)), element('p', {}, hint), action ?? '');
   byId('notice').hidden = false;
 }

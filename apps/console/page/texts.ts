@@ -77,4 +77,6 @@ export const TEXTS = {
     '每条弧线是分词器找到的一个候选词，红色的被摘入了摘要。',
     'Each arc is a word that a segmenter found. The red ones were copied into the summary.',
   ],
-};
+} satisfies Record<string, [chinese: string, english: string]>;
+
+export type TextKey = keyof typeof TEXTS;

@@ -1,25 +1,28 @@
-import { button, element } from './dom.js';
+import type { Item, Piece, Preview } from '../src/answers.js';
+import { button, type Child, element } from './dom.js';
 import { setFilter } from './filter.js';
 import { text } from './language.js';
+import type { TextKey } from './texts.js';
 
 const TINTS = 4;
 
 /** For each code point of the post, the indexes of the pieces that were copied from it. */
-function piecesAt(pieces, length) {
-  const owners = Array.from({ length }, () => []);
-  pieces.forEach(({ text: copy, copied, start }, index) => {
-    if (copied) [...copy].forEach((_, offset) => owners[start + offset]?.push(index));
+function piecesAt(pieces: Piece[], length: number): number[][] {
+  const owners = Array.from({ length }, (): number[] => []);
+  pieces.forEach(({ text: copy, start }, index) => {
+    if (start !== null) [...copy].forEach((_, offset) => owners[start + offset]?.push(index));
   });
   return owners;
 }
 
 /** The post as runs of plain text and marks. */
-function markedPost(post, pieces) {
+function markedPost(post: string, pieces: Piece[]): Child[] {
   const characters = [...post];
   const owners = piecesAt(pieces, characters.length);
-  const runs = [];
+  const runs: { text: string; owners: number[] }[] = [];
   characters.forEach((character, at) => {
-    if (runs.at(-1)?.owners.join() === owners[at].join()) runs.at(-1).text += character;
+    const last = runs.at(-1);
+    if (last?.owners.join() === owners[at].join()) last.text += character;
     else runs.push({ text: character, owners: owners[at] });
   });
   return runs.map((run) => {
@@ -30,39 +33,42 @@ function markedPost(post, pieces) {
   });
 }
 
-function pieceNode({ text: words, copied }, index) {
+function pieceNode({ text: words, copied }: Piece, index: number): HTMLElement {
   if (!copied) return element('span.generated', { title: text('generated') }, words);
   const node = element(
     `button.copied.tint-${index % TINTS}`,
     { type: 'button', title: text('copied') },
     words,
   );
-  node.dataset.pieces = index;
+  node.dataset.pieces = String(index);
   return node;
 }
 
+const piecesOf = (node: HTMLElement): string[] => node.dataset.pieces?.split(' ') ?? [];
+
 /** Pointing at a copied word, or at its place in the post, lights up both. */
-function linkPieces(root) {
-  const light = ({ target }) => {
-    const [index] = target.dataset?.pieces?.split(' ') ?? [];
-    for (const node of root.querySelectorAll('[data-pieces]')) {
-      node.classList.toggle('lit', node.dataset.pieces.split(' ').includes(index));
+function linkPieces(root: HTMLElement): HTMLElement {
+  const light = ({ target }: Event): void => {
+    const [index] = piecesOf(target as HTMLElement);
+    for (const node of root.querySelectorAll<HTMLElement>('[data-pieces]')) {
+      node.classList.toggle('lit', piecesOf(node).includes(index));
     }
   };
   root.addEventListener('pointerover', light);
   root.addEventListener('focusin', light);
   root.addEventListener('click', (event) => {
     light(event);
-    if (event.target.matches('.copied')) root.querySelector('mark.lit')?.scrollIntoView({ block: 'nearest' });
+    if ((event.target as Element).matches('.copied'))
+      root.querySelector('mark.lit')?.scrollIntoView({ block: 'nearest' });
   });
   return root;
 }
 
-const fact = (name, ...values) =>
+const fact = (name: TextKey, ...values: Child[]): Child =>
   values.some(Boolean) && element('div', {}, element('dt', {}, text(name)), element('dd', {}, ...values));
 
 /** A summary beside its post, each word traced to where it came from. */
-export function trace(item, ...links) {
+export function trace(item: Item | Preview, ...links: Child[]): HTMLElement {
   const keywords = item.keywords.map((word) => button('.chip', () => setFilter({ q: word }), word));
   const hashtags = item.hashtags.map((hashtag) =>
     button('.tag', () => setFilter({ hashtag }), `#${hashtag}`),

@@ -1,4 +1,4 @@
-/* global clearTimeout, setTimeout */
+import type { Trends } from '../src/answers.js';
 import { request } from './api.js';
 import { button, byId, element, placeholders } from './dom.js';
 import { currentFilter, narrowFilter } from './filter.js';
@@ -11,35 +11,37 @@ const SHORTEST_PAUSE_MS = 2000;
 const PAUSE_PER_QUERY_MS = 20;
 
 let latest = 0;
-let loading;
-let timer;
+let loading: Promise<void> | undefined;
+let timer: number | undefined;
 let notBefore = 0;
 
-const nothing = (words = text('nothingYet')) => element('p.nothing', {}, words);
+const nothing = (words = text('nothingYet')): HTMLElement => element('p.nothing', {}, words);
 
-function chart({ timeline, bucket_seconds: seconds }) {
+function chart({ timeline, bucket_seconds: seconds }: Trends): HTMLElement[] {
   if (timeline.length === 0) return [nothing()];
   const size = seconds * 1000;
   const counts = new Map(timeline.map(({ start, posts }) => [Date.parse(start), posts]));
   const last = Math.max(...counts.keys());
   const first = Math.min(...counts.keys(), last - (FEWEST_BARS - 1) * size);
   const most = Math.max(...counts.values());
-  const label = (time) => (size < DAY_MS ? shownTime(time).slice(5) : shownTime(time).slice(0, 10));
+  const label = (time: number): string =>
+    size < DAY_MS ? shownTime(time).slice(5) : shownTime(time).slice(0, 10);
   const bars = element('div.bars');
   for (let start = first; start <= last; start += size) {
     const posts = counts.get(start) ?? 0;
     const range = { from: beijingTime(start), to: beijingTime(start + size) };
-    const bar = button('', () => narrowFilter(range), element('i'));
+    const fill = element('i');
+    const bar = button('', () => narrowFilter(range), fill);
     bar.title = bar.ariaLabel = `${label(start)} · ${number(posts)}`;
     bar.disabled = posts === 0;
-    bar.firstChild.style.height = `${(100 * posts) / most}%`;
+    fill.style.height = `${(100 * posts) / most}%`;
     bars.append(bar);
   }
   const axis = element('div.axis', {}, element('span', {}, label(first)), element('span', {}, label(last)));
   return [element('div.peak', {}, number(most)), bars, axis];
 }
 
-function ranking({ hashtags }) {
+function ranking({ hashtags }: Trends): HTMLElement[] {
   return hashtags.map(({ hashtag, posts }) => {
     const row = button(
       '',
@@ -52,7 +54,7 @@ function ranking({ hashtags }) {
   });
 }
 
-async function load() {
+async function load(): Promise<void> {
   const mine = ++latest;
   const started = Date.now();
   try {
@@ -69,7 +71,7 @@ async function load() {
 }
 
 /** For a new search. */
-export function showTrends() {
+export function showTrends(): void {
   clearTimeout(timer);
   timer = undefined;
   byId('counted').textContent = '';
@@ -78,7 +80,7 @@ export function showTrends() {
 }
 
 /** For new posts: once, when the last query is long enough ago. */
-export async function refreshTrends() {
+export async function refreshTrends(): Promise<void> {
   await loading;
   timer ??= setTimeout(() => {
     timer = undefined;
