@@ -77,6 +77,14 @@ export class Daemon {
     return this.child !== undefined && running.has(this.child);
   }
 
+  /** An app's inference workers, or PostgreSQL's backends. */
+  childPids(): number[] {
+    return run('ps', ['-A', '-o', 'ppid=,pid='])
+      .split('\n')
+      .map((line) => line.trim().split(/\s+/).map(Number))
+      .flatMap(([parent, pid]) => (parent === this.pid ? [pid] : []));
+  }
+
   async start(): Promise<void> {
     const { name, command, logFile, ready, spawnOptions } = this.options;
     const log = openSync(logFile, 'a');

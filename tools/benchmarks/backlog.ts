@@ -1,42 +1,53 @@
-import { readFileSync } from 'node:fs';
-import { type Deployment, workersOf } from '../deployment/deployment.js';
+import type { Deployment } from '../deployment/deployment.js';
 import { inventedPosts } from '../deployment/invented-posts.js';
 import { sendPosts } from '../deployment/send-posts.js';
-import { runTool } from '../processes.js';
+import { type Daemon, runTool } from '../processes.js';
+import { cpuMilliseconds, peakMegabytes } from './process-usage.js';
 import { benchmarkOptions, report, withDeployment } from './with-deployment.js';
 
 interface Drain {
   backlog: number;
   posts_per_second: number;
+  cpu_ms_per_post: Record<string, number>;
   /** Each app with its workers. */
   peak_mb: Record<string, number>;
   total_mb: number;
 }
 
-const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
-
-/** Linux's high-water mark of resident memory, which no sampling can miss. */
-const peakMegabytes = (pid: number): number =>
-  Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]) / 1024;
+function forEach(
+  daemons: Record<string, Daemon>,
+  measure: (daemon: Daemon, name: string) => number,
+): Record<string, number> {
+  return Object.fromEntries(Object.entries(daemons).map(([name, daemon]) => [name, measure(daemon, name)]));
+}
 
 async function drain(deployment: Deployment, backlog: number): Promise<Drain> {
   console.error(`Draining a backlog of ${backlog} posts...`);
+  const { cluster } = deployment;
+  const apps = Object.fromEntries(deployment.apps.map((app) => [app.name, app.process]));
+  const servers = {
+    ...apps,
+    ...(cluster && { kafka: cluster.kafka.broker, postgres: cluster.postgres.server }),
+  };
+  const cpuBefore = forEach(servers, cpuMilliseconds);
   // Stopped workers let the whole backlog build up, while the apps go on fetching what they will.
-  const workers = workersOf(deployment.app('summarizer'));
+  const workers = deployment.app('summarizer').process.childPids();
   workers.forEach((pid) => process.kill(pid, 'SIGSTOP'));
   await sendPosts(deployment.app('ingest').url, inventedPosts(0, backlog)).finally(() =>
     workers.forEach((pid) => process.kill(pid, 'SIGCONT')),
   );
   const start = performance.now();
   await deployment.waitForStored(backlog);
-  const peaks = deployment.apps.map(
-    (app) => [app.name, sum([app.process.pid!, ...workersOf(app)].map(peakMegabytes))] as const,
-  );
+  const peaks = forEach(apps, peakMegabytes);
   return {
     backlog,
     posts_per_second: (1000 * backlog) / (performance.now() - start),
-    peak_mb: Object.fromEntries(peaks),
-    total_mb: sum(peaks.map(([, megabytes]) => megabytes)),
+    cpu_ms_per_post: forEach(
+      servers,
+      (daemon, name) => (cpuMilliseconds(daemon) - cpuBefore[name]) / backlog,
+    ),
+    peak_mb: peaks,
+    total_mb: Object.values(peaks).reduce((sum, megabytes) => sum + megabytes),
   };
 }
 

@@ -20,7 +20,10 @@ export class Deployment {
   private readonly env: NodeJS.ProcessEnv;
   private started = 0;
 
-  constructor(cluster: LocalCluster | undefined, variables: NodeJS.ProcessEnv = {}) {
+  constructor(
+    readonly cluster: LocalCluster | undefined,
+    variables: NodeJS.ProcessEnv = {},
+  ) {
     this.env = {
       ...process.env,
       ZHAIYAO_DATA: join(this.folder, 'data'),
@@ -78,12 +81,4 @@ export class Deployment {
     await Promise.all(this.apps.map((app) => app.process.stop('SIGKILL')));
     if (!keepLogs) rmSync(this.folder, { recursive: true, force: true });
   }
-}
-
-/** The inference workers of an app. */
-export function workersOf(app: App): number[] {
-  return run('ps', ['-A', '-o', 'ppid=,pid='])
-    .split('\n')
-    .map((line) => line.trim().split(/\s+/).map(Number))
-    .flatMap(([parent, pid]) => (parent === app.process.pid ? [pid] : []));
 }

@@ -5,9 +5,11 @@ import { type LocalCluster, startCluster } from '../cluster/local-cluster.js';
 import { Daemon, freePorts, ROOT, run, runTool } from '../processes.js';
 import { type ComposeService, composeServices } from './compose-file.js';
 
-/** Runs the commands of the Dockerfile's build stage on a copy of the tracked files. Gives the entry point. */
+/** Runs the commands of the Dockerfile's build stage on a copy of the checkout. Gives the entry point. */
 function buildImage(folder: string): string {
-  const files = run('git', ['ls-files', '-z'], { cwd: ROOT }).split('\0');
+  const files = run('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
+    cwd: ROOT,
+  }).split('\0');
   for (const file of files.filter((name) => name && existsSync(join(ROOT, name))))
     cpSync(join(ROOT, file), join(folder, file));
   const stage = readFileSync(join(ROOT, 'Dockerfile'), 'utf8')
@@ -41,18 +43,18 @@ async function startService(
   };
   await new Daemon({
     name,
-    command: [entryPoint, ...service.command!],
+    command: [entryPoint, ...service.command!, ...process.argv.slice(2)],
     logFile: join(cluster.folder, `${name}.log`),
     ready: /zhaiyao listening on/,
     spawnOptions: { env },
   }).start();
   const [, program, ...args] = service.healthcheck.test;
   run(program, args, { env });
-  console.error(`zhaiyao ${service.command!.join(' ')}: healthy`);
+  console.error(`zhaiyao ${[...service.command!, ...process.argv.slice(2)].join(' ')}: healthy`);
   return env;
 }
 
-// As much of `docker compose up` as can be checked without a Docker engine.
+// As much of `docker compose up` as can be checked without a Docker engine. Its arguments go to every app.
 await runTool(async () => {
   const apps = Object.entries(composeServices()).filter(([, { build }]) => build?.target === 'cpu');
   const folder = mkdtempSync(join(tmpdir(), 'zhaiyao-image-'));

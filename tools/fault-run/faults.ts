@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LocalCluster } from '../cluster/local-cluster.js';
-import { type App, type Deployment, workersOf } from '../deployment/deployment.js';
+import type { App, Deployment } from '../deployment/deployment.js';
 import { inventedPost } from '../deployment/invented-posts.js';
 import { postOnce } from '../deployment/send-posts.js';
 
@@ -26,7 +26,7 @@ export function faultsOf(
     'kill -9 ingest and the console': () =>
       Promise.all([ingest, deployment.app('console')].map(killAndRestart)),
     'kill -9 an inference worker, and add a summarizer': () => {
-      process.kill(workersOf(summarizer)[0], 'SIGKILL');
+      process.kill(summarizer.process.childPids()[0], 'SIGKILL');
       return deployment.start('summarizer');
     },
     'kill -9 a summarizer': () => killAndRestart(summarizer),

@@ -60,6 +60,13 @@ it('runs live posts first, and replays in small batches only while live posts ar
   expect(results.map(({ batch }) => batch)).toEqual([1, 1, 1, 1, 2, 2]);
 });
 
+it('keeps one of its workers free of a replay while live posts are arriving', async () => {
+  await start({ workers: 2 });
+  await pool.run({ id: 0 });
+  const results = await Promise.all(ids(10).map((id) => pool.run({ id }, { replay: true })));
+  expect(new Set(results.map(({ pid }) => pid)).size).toBe(1);
+});
+
 it('slows a caller that awaits room', async () => {
   await start();
   let longestQueue = 0;

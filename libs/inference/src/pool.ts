@@ -44,7 +44,6 @@ export class Pool<Input, Output, Info> {
   private budget: number;
   private goodBatches = 0;
   private lastLiveAt = -Infinity;
-  private replaying = 0;
   private scheduled = false;
   private closed = false;
 
@@ -52,7 +51,7 @@ export class Pool<Input, Output, Info> {
     this.budget = options.batchTokens;
     this.workers = new WorkerSet({
       ...options,
-      onReady: () => this.dispatch(),
+      onChange: () => this.dispatch(),
       onFailure: (error) => this.rejectWaiting(error.message),
     });
   }
@@ -142,16 +141,14 @@ export class Pool<Input, Output, Info> {
     if (this.live.length > 0) return take(this.live, this.budget);
     if (this.replayed.length === 0) return undefined;
     if (performance.now() - this.lastLiveAt > LIVE_MEMORY_MS) return take(this.replayed, this.budget);
-    const keepsWorkerForLive = this.replaying < Math.max(1, this.options.workers - 1);
+    const keepsWorkerForLive = this.workers.idle.length > 1 || this.workers.running === 1;
     return keepsWorkerForLive ? take(this.replayed, this.budget * REPLAY_SHARE_OF_BUDGET) : undefined;
   }
 
   private async runBatch(worker: WorkerProcess, batch: Job<Input, Output>[]): Promise<void> {
     const [{ model, replay = false }] = batch;
     const startedAt = performance.now();
-    this.replaying += Number(replay);
     const reply = await worker.ask<Output[]>({ run: { inputs: batch.map(({ input }) => input), model } });
-    this.replaying -= Number(replay);
     if ('fault' in reply) {
       this.recover(batch, reply.fault, reply.message);
       if (reply.fault === 'memory' && batch.length === 1) void worker.kill();

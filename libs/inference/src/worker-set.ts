@@ -6,8 +6,8 @@ const RESTART_PAUSE_MS = 2000;
 export interface WorkerSetOptions {
   engineModule: string;
   settings: unknown;
-  /** A worker has become free to take a batch. */
-  onReady(): void;
+  /** The free workers have changed. */
+  onChange(): void;
   /** No worker is left, and a new one cannot start. */
   onFailure(error: Error): void;
   onWarning?(message: string): void;
@@ -22,6 +22,10 @@ export class WorkerSet<Info> {
   private readonly closing = new AbortController();
 
   constructor(private readonly options: WorkerSetOptions) {}
+
+  get running(): number {
+    return this.ready.size;
+  }
 
   get pids(): number[] {
     return [...this.all].flatMap(({ pid }) => pid ?? []);
@@ -47,7 +51,7 @@ export class WorkerSet<Info> {
 
   release(worker: WorkerProcess): void {
     if (worker.alive) this.idle.push(worker);
-    this.options.onReady();
+    this.options.onChange();
   }
 
   async close(): Promise<void> {
@@ -59,6 +63,7 @@ export class WorkerSet<Info> {
     this.all.delete(dead);
     this.ready.delete(dead);
     if (this.idle.includes(dead)) this.idle.splice(this.idle.indexOf(dead), 1);
+    this.options.onChange();
     const { signal } = this.closing;
     if (!signal.aborted) this.options.onWarning?.(`${await dead.exited}; starting another`);
     while (!signal.aborted) {

@@ -7,6 +7,8 @@ import { explain, FETCH, RETRY, toIncoming } from './client.js';
 
 const HEARTBEAT_MS = 1000;
 const COMMIT_DELAY_MS = 100;
+/** A new broker turns its first groups away while it loads their coordinator, which is no crash. */
+const START_ATTEMPTS = 5;
 
 export interface Membership {
   groupId: string;
@@ -40,7 +42,7 @@ export class KafkaSubscription implements Subscription {
     private readonly logger?: BusLogger,
   ) {}
 
-  /** Resolves when the first attempt to join the group has ended; `failure` says if it failed. */
+  /** Resolves once it has joined the group, or has failed to for some seconds, as `failure` then says. */
   start(): Promise<void> {
     return new Promise((started) => {
       this.supervising = this.supervise(started);
@@ -57,25 +59,31 @@ export class KafkaSubscription implements Subscription {
 
   /** kafkajs gives up for good on some errors. A new consumer takes the place of any that crashed. */
   private async supervise(started: () => void): Promise<void> {
+    let attemptsToStart = START_ATTEMPTS;
+    const joined = (): void => {
+      attemptsToStart = 0;
+      started();
+    };
     for (let attempt = 0; !this.stopping.signal.aborted; attempt++) {
       try {
-        await this.consumeUntilStopped(started);
+        await this.consumeUntilStopped(joined);
       } catch (error) {
-        if (!this.failure) attempt = 0;
-        this.failure = explain(error);
-        this.logger?.warn(
-          { topic: this.membership.topic, reason: this.failure.message },
-          'the consumer crashed and will restart',
-        );
+        if (--attemptsToStart <= 0) {
+          if (!this.failure) attempt = 0;
+          this.failure = explain(error);
+          const fields = { topic: this.membership.topic, reason: this.failure.message };
+          this.logger?.warn(fields, 'the consumer crashed and will restart');
+          started();
+        }
       }
       this.assigned = [];
-      started();
       await this.consumer.disconnect().catch(() => undefined);
       await pauseAfter(attempt, this.stopping.signal);
     }
+    started();
   }
 
-  private async consumeUntilStopped(started: () => void): Promise<void> {
+  private async consumeUntilStopped(joined: () => void): Promise<void> {
     const { groupId, topic, sessionTimeout } = this.membership;
     const consumer = (this.consumer = this.kafka.consumer({
       ...FETCH,
@@ -91,7 +99,7 @@ export class KafkaSubscription implements Subscription {
     consumer.on('consumer.crash', ({ payload }) => end(payload.error));
     consumer.on('consumer.group_join', ({ payload }) => {
       this.assigned = payload.memberAssignment[topic] ?? [];
-      started();
+      joined();
     });
     consumer.on('consumer.fetch', () => (this.failure = undefined));
     // This also moves past transaction markers, which never reach `eachBatch`.
