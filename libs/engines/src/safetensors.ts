@@ -10,7 +10,18 @@ interface Entry {
 
 const LENGTH_BYTES = 8;
 const ARRAY_TYPES = { F32: Float32Array, F16: Float16Array };
+let halfValues: Float32Array | undefined;
 export type Precision = keyof typeof ARRAY_TYPES;
+
+/** By a table of all 65,536 values, since converting each weight would take most of a worker's start. */
+function widen(halves: Uint16Array): Float32Array {
+  halfValues ??= Float32Array.from(
+    new Float16Array(Uint16Array.from({ length: 2 ** 16 }, (_, bits) => bits).buffer),
+  );
+  const values = new Float32Array(halves.length);
+  for (let cell = 0; cell < halves.length; cell++) values[cell] = halfValues[halves[cell]];
+  return values;
+}
 
 export function encodeSafetensors(weights: Weights, precision: Precision): Buffer {
   const header: Record<string, Entry> = {};
@@ -53,7 +64,7 @@ export async function readSafetensors(
         throw new Error(`${path}: ${storedName} is ${dtype}; only F32 and F16 are read`);
       const length = sizeOf(shape) * ARRAY_TYPES[dtype as Precision].BYTES_PER_ELEMENT;
       const bytes = await read(LENGTH_BYTES + headerLength + data_offsets[0], length);
-      const data = dtype === 'F32' ? new Float32Array(bytes) : Float32Array.from(new Float16Array(bytes));
+      const data = dtype === 'F32' ? new Float32Array(bytes) : widen(new Uint16Array(bytes));
       weights.set(name, { data, shape });
     }
     return weights;

@@ -18,7 +18,7 @@ import { compiledFile } from './worker-process.js';
 const MAX_CORES = 8;
 const WORKER_BYTES = 2 ** 30;
 /** Past these sizes a batch costs latency and memory, and gains little speed. */
-const SUMMARIZER_TOKENS: Record<Device, number> = { cpu: 4000, webgpu: 16_000, cuda: 32_000 };
+const SUMMARIZER_TOKENS: Record<Device, number> = { cpu: 1600, webgpu: 16_000, cuda: 32_000 };
 const BERT_TOKENS: Record<Device, number> = { cpu: 1000, webgpu: 4000, cuda: 16_000 };
 
 export interface PostPool {

@@ -1,4 +1,4 @@
-import { floats, type HostTensor, indexList, MASKED } from '#engines';
+import { floats, type HostTensor, indexList, indices, MASKED } from '#engines';
 import { type Lattice, lengthOf, MAX_WORD_LENGTH, type Token } from '#lattice';
 import type { Shape } from './config.js';
 import { rowLayoutFeed } from './row-layout.js';
@@ -57,6 +57,12 @@ export function pairBatch(pairs: LatticePair[], vocabulary: Vocabulary, shape: S
 
   const source = sourceFeed(tokens, vocabulary, shape);
   const layout = rowLayoutFeed('fed', counts);
+  const visibleHeads = indices([pairs.length, shape.heads, slots]);
+  visibleHeads.data.forEach((_, cell) => {
+    const [postHead, slot] = [Math.floor(cell / slots), cell % slots];
+    const row = layout.fedRowOfSlot.data[Math.floor(postHead / shape.heads) * slots + slot];
+    visibleHeads.data[cell] = row * shape.heads + (postHead % shape.heads);
+  });
   const copyable = (pair: number): Token[] => (shape.architecture === 'transformer' ? [] : tokens[pair]);
   return {
     tokens,
@@ -66,7 +72,7 @@ export function pairBatch(pairs: LatticePair[], vocabulary: Vocabulary, shape: S
       ...layout,
       ...rowLayoutFeed('asked', counts),
       ancestry,
-      visibleRows: layout.fedRowOfSlot,
+      visibleHeads,
       copyBias: source.padding,
       fedIds: indexList(fed.flat()),
       fedPositions: indexList(fed.flatMap((ids) => ids.map((_, position) => position))),

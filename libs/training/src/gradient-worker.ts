@@ -1,22 +1,33 @@
-import { loadTensorflow } from '#engines';
-import type { Share, WorkerStart } from './gradient-workers.js';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { loadTensorflow, readSafetensors } from '#engines';
+import type { Answer, Share, WorkerStart } from './gradient-workers.js';
+import { handOver } from './handover.js';
 import { Learner, toHost } from './learner.js';
 import { summarizerExercises } from './summarizer-exercise.js';
 
 // Ctrl-C reaches the whole process group; the trainer finishes its step, and then closes the channel.
 process.on('SIGINT', () => {});
-process.on('disconnect', () => process.exit());
 
-process.once('message', ({ setup, threads }: WorkerStart) => {
+process.once('message', ({ setup, threads, folder }: WorkerStart) => {
+  process.on('disconnect', () => {
+    rmSync(folder, { recursive: true, force: true });
+    process.exit();
+  });
   const tf = loadTensorflow({ device: 'cpu', threads });
   const exerciseOf = summarizerExercises(tf, setup);
   const learner = new Learner(tf);
 
-  process.on('message', ({ weights, pairs, dropout, seed }: Share) => {
-    learner.load(weights);
+  async function learn({ weightsFile, pairs, dropout, seed }: Share): Promise<Answer> {
+    learner.load(await readSafetensors(weightsFile));
     const { loss, gradients } = learner.learn(exerciseOf(pairs), dropout, seed);
-    process.send!({ loss, gradients: toHost(gradients) }, () => {});
+    const gradientsFile = await handOver(join(folder, `gradients-${process.pid}`), toHost(gradients));
     tf.dispose([...gradients.values()]);
-  });
+    return { loss, gradientsFile };
+  }
+  process.on(
+    'message',
+    (share: Share) => void learn(share).then((answer) => process.send!(answer, () => {})),
+  );
   process.send!('ready');
 });

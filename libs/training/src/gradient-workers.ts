@@ -1,22 +1,33 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import type { FloatTensor, Tensor, Tf, Weights } from '#engines';
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { readSafetensors, type Tensor, type Tf, type Weights } from '#engines';
 import type { LatticePair } from '#lccn';
+import { handOver } from './handover.js';
 import type { Lesson } from './learner.js';
 import type { SummarizerSetup } from './summarizer-exercise.js';
 
 export interface WorkerStart {
   setup: SummarizerSetup;
   threads: number;
+  /** For what is handed over. The workers remove it, since they outlive a trainer that is killed. */
+  folder: string;
 }
 
 export interface Share {
-  weights: Weights;
+  weightsFile: string;
   pairs: LatticePair[];
   dropout: number;
   seed: number;
 }
 
-function ask<Answer>(worker: ChildProcess, question: WorkerStart | Share): Promise<Answer> {
+export interface Answer {
+  loss: number;
+  gradientsFile: string;
+}
+
+function ask(worker: ChildProcess, question: WorkerStart | Share): Promise<Answer> {
   return new Promise((resolve, reject) => {
     const died = (): void =>
       reject(new Error('a training process died, perhaps out of memory; the last checkpoint is kept'));
@@ -33,28 +44,35 @@ export class GradientWorkers {
   private constructor(
     private readonly tf: Tf,
     private readonly workers: ChildProcess[],
+    private readonly folder: string,
   ) {}
 
-  static async start(tf: Tf, count: number, start: WorkerStart): Promise<GradientWorkers> {
-    const entry = new URL('./gradient-worker.js', import.meta.url);
-    const workers = Array.from({ length: count }, () => fork(entry, { serialization: 'advanced' }));
-    await Promise.all(workers.map((worker) => ask(worker, start)));
-    return new GradientWorkers(tf, workers);
+  static async start(tf: Tf, count: number, start: Omit<WorkerStart, 'folder'>): Promise<GradientWorkers> {
+    const folder = await mkdtemp(join(tmpdir(), 'zhaiyao-training-'));
+    const workers = Array.from({ length: count }, () =>
+      fork(new URL('./gradient-worker.js', import.meta.url)),
+    );
+    await Promise.all(workers.map((worker) => ask(worker, { ...start, folder })));
+    return new GradientWorkers(tf, workers, folder);
   }
 
   /** The mean over the shares. The caller disposes of the gradients. */
-  async learn({ pairs, seed, ...rest }: Share): Promise<Lesson<Tensor>> {
+  async learn(weights: Weights, { pairs, dropout, seed }: Omit<Share, 'weightsFile'>): Promise<Lesson> {
     const { tf } = this;
+    const weightsFile = await handOver(join(this.folder, 'weights'), weights);
     const workers = this.workers.slice(0, pairs.length);
     const count = workers.length;
     const lessons = await Promise.all(
-      workers.map((worker, share) =>
-        ask<Lesson<FloatTensor>>(worker, {
-          ...rest,
-          pairs: pairs.filter((_, pair) => pair % count === share),
+      workers.map(async (worker, share) => {
+        const own = pairs.filter((_, pair) => pair % count === share);
+        const { loss, gradientsFile } = await ask(worker, {
+          weightsFile,
+          pairs: own,
+          dropout,
           seed: seed * count + share,
-        }),
-      ),
+        });
+        return { loss, gradients: await readSafetensors(gradientsFile) };
+      }),
     );
     const meanOf = (name: string): Tensor => {
       const [{ data, shape }, ...others] = lessons.map(({ gradients }) => gradients.get(name)!);
@@ -65,7 +83,7 @@ export class GradientWorkers {
     };
     return {
       loss: lessons.reduce((sum, { loss }) => sum + loss / count, 0),
-      gradients: new Map([...rest.weights.keys()].map((name) => [name, meanOf(name)])),
+      gradients: new Map([...weights.keys()].map((name) => [name, meanOf(name)])),
     };
   }
 

@@ -14,10 +14,10 @@ export interface Exercise {
   score(ops: TfjsOps): { loss: Tensor; objective?: Tensor };
 }
 
-export interface Lesson<Gradient> {
+export interface Lesson {
   loss: number;
   /** By the weights' names. */
-  gradients: Map<string, Gradient>;
+  gradients: Map<string, Tensor>;
 }
 
 export const toHost = (tensors: Map<string, Tensor>): Weights =>
@@ -50,7 +50,7 @@ export class Learner {
   }
 
   /** The caller disposes of the gradients. */
-  learn(exercise: Exercise, dropout: number, seed: number): Lesson<Tensor> {
+  learn(exercise: Exercise, dropout: number, seed: number): Lesson {
     let reported = NaN;
     const objectiveOf = (): ReturnType<Tf['scalar']> => {
       const { loss, objective = loss } = exercise.score(this.ops(exercise, dropout, seed));

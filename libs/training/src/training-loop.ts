@@ -96,7 +96,7 @@ export class TrainingLoop {
     const pairs = task.sampler.nextBatch(batch, this.spent());
     const seed = this.settings.seed + progress.steps;
     const { loss, gradients } = task.workers
-      ? await task.workers.learn({ weights: toHost(learner.variables), pairs, dropout, seed })
+      ? await task.workers.learn(toHost(learner.variables), { pairs, dropout, seed })
       : learner.learn(await task.exercise(pairs), dropout, seed);
     if (!Number.isFinite(loss))
       throw new Error(`the loss is ${loss} at step ${progress.steps}; the last checkpoint is kept`);

@@ -19,6 +19,8 @@ import { type Peer, PRECISIONS, startPeer } from './peer.js';
 import { PipelineBench } from './pipeline-bench.js';
 
 const LONE_POSTS = 30;
+/** Without batches a post's time does not depend on how many there are, so one post in this many is enough. */
+const SLOW_SAMPLE = 3;
 const SELECTOR_BATCH = 16;
 
 interface Workload {
@@ -29,6 +31,9 @@ interface Workload {
 
 interface Contenders {
   batched: EngineBench;
+  /** The same workers, each with batches of one. */
+  unbatched: EngineBench;
+  /** One post at a time, on one engine with all the cores. */
   single: EngineBench;
   pipeline: PipelineBench;
   peer?: Peer;
@@ -75,14 +80,16 @@ async function openPeer(
 
 /** Posts a second of each contender, one after the other, so that a slow minute slows them all. */
 async function runRound(
-  { batched, single, pipeline, peer }: Contenders,
+  { batched, unbatched, single, pipeline, peer }: Contenders,
   { texts, posts }: Workload,
 ): Promise<Record<string, number>> {
   const rates: Record<string, number> = { engine: await batched.postsPerSecond(posts) };
   if (peer)
     for (const precision of PRECISIONS)
       rates[`ctranslate2_${precision}`] = posts.length / (await peer.seconds(precision));
-  rates.engine_unbatched = await single.postsPerSecond(posts);
+  const sample = posts.filter((_, post) => post % SLOW_SAMPLE === 0);
+  rates.engine_unbatched = await unbatched.postsPerSecond(sample);
+  rates.engine_single = await single.postsPerSecond(sample);
   rates.pipeline = texts.length / (await pipeline.secondsFor(texts));
   return rates;
 }
@@ -151,7 +158,8 @@ async function measure(
             ratio('engine', `ctranslate2_${precision}`),
           ]),
         )),
-      batched_vs_single: ratio('engine', 'engine_unbatched'),
+      batched_vs_single: ratio('engine', 'engine_single'),
+      batched_vs_unbatched_workers: ratio('engine', 'engine_unbatched'),
       pipeline_vs_engine: ratio('pipeline', 'engine'),
       idle_latency_vs_engine: rounded(median(lone.pipeline) / median(lone.engine)),
     },
@@ -171,22 +179,23 @@ export async function bench(file: string, settings: BenchSettings): Promise<obje
     return resource;
   };
   try {
-    const [batched, single] = [
-      own(await EngineBench.open(settings)),
-      own(await EngineBench.open(settings, 1)),
-    ];
+    const batched = own(await EngineBench.open(settings));
+    const unbatched = own(await EngineBench.open({ ...settings, batchPosts: 1 }));
+    const single = own(
+      await EngineBench.open({ ...settings, batchPosts: 1, workers: 1, threads: availableParallelism() }),
+    );
     const server = own(await openServer(settings));
     const pipeline = new PipelineBench(server);
     console.error('warming up');
     const summaries = await batched.summarizeAll(workload.posts);
-    await single.summarizeAll(workload.posts.slice(0, 100));
+    for (const slow of [unbatched, single]) await slow.summarizeAll(workload.posts.slice(0, 80));
     await pipeline.secondsFor(workload.texts.slice(0, 300));
     const peer = own(await openPeer(settings, workload.posts, summaries));
 
     const [{ modelVersion, search }] = summaries;
     const { engine, device, selector } = settings;
     const machine = `${availableParallelism()} cores of ${cpus()[0].model}`;
-    const figures = await measure({ batched, single, pipeline, peer }, workload, server, settings);
+    const figures = await measure({ batched, unbatched, single, pipeline, peer }, workload, server, settings);
     return { model: modelVersion, engine, device, selector, beam: search.beam, machine, ...figures };
   } finally {
     for (const resource of opened) await resource.close();

@@ -1,4 +1,4 @@
-import { openSummarizerPool, type SummarizerPool } from '#inference';
+import { openSummarizerPool, type PoolSettings, type SummarizerPool } from '#inference';
 import type { SelectedPost, Summary } from '#summary';
 import type { BenchSettings } from '../commands/bench.js';
 import { secondsOf } from './measures.js';
@@ -9,11 +9,11 @@ export class EngineBench {
   inferenceSeconds = 0;
   private pool!: SummarizerPool;
 
-  static async open(settings: BenchSettings, batchPosts?: number): Promise<EngineBench> {
+  static async open(settings: BenchSettings & PoolSettings): Promise<EngineBench> {
     const bench = new EngineBench();
     bench.pool = await openSummarizerPool({
       ...settings,
-      batchPosts,
+
       onBatch: (batch) => (bench.inferenceSeconds += batch.inferenceSeconds),
     });
     return bench;

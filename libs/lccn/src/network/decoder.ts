@@ -4,7 +4,7 @@ import { type Blocks, BRANCH_GAIN } from './blocks.js';
 
 /** What the decoder reads of each post, computed once and shared by its hypotheses. Each is [B, heads, M, ...]. */
 export type Memory<T> = Record<string, T>;
-/** The keys and values of the characters fed so far, a row for each. Each is [rows, d]. */
+/** The keys and values of the characters fed so far. Each is [B, H, S, d / H]. */
 export type Cache<T> = Record<string, T>;
 
 const perLayer = (shape: Shape, prefix: string): string[] =>
@@ -63,16 +63,16 @@ export function decodeRows<T>(
 ): { states: T; cache: Cache<T> } {
   const { ops, shape } = blocks;
   const layout = new RowLayout(ops, 'fed');
-  const visible = ops.input('visibleRows', 'int32', 2); // [B, S], among the past rows and then the new ones
+  const visible = ops.input('visibleHeads', 'int32', 3); // [B, H, S], among the past's heads and then the new rows'
   const ancestry = ops.input('ancestry', 'float32', 4); // [B, 1, K, S]
   const padding = ops.input('padding', 'float32', 4);
   const cache: Cache<T> = {};
 
+  // One gather reorders the cache, drops what the search abandoned, and lays the rest out for attention.
   const remember = (name: string, h: T): T => {
-    const fresh = blocks.project(name, h);
-    const rows = ops.gather(past ? ops.concat([past[name], fresh], 0) : fresh, visible);
-    cache[name] = ops.rows(rows);
-    return blocks.splitHeads(rows);
+    const byHead = (x: T): T => ops.reshape(x, [-1, shape.width / shape.heads]);
+    const fresh = byHead(blocks.project(name, h));
+    return (cache[name] = ops.gather(past ? ops.concat([byHead(past[name]), fresh], 0) : fresh, visible));
   };
   const attend = (name: string, h: T, keys: T, values: T, bias: T): T => {
     const context = blocks.attend(layout.pad(blocks.project(`${name}.query`, h)), keys, values, bias);

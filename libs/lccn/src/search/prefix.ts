@@ -1,8 +1,8 @@
 /** The characters fed so far. The decoder's state depends on nothing else, so hypotheses with one prefix share a row. */
 export class Prefix {
   readonly depth: number;
-  /** Its row in the decoder's cache, once it has been fed. */
-  cacheRow = -1;
+  /** Where its first head is in the decoder's cache, once it has been fed. */
+  cacheCell = -1;
   /** Its column among the post's visible rows, valid for the step at `seenAtDepth`. */
   column = -1;
   seenAtDepth = -1;

@@ -154,10 +154,10 @@ export class Searcher {
   ): Promise<void> {
     const { shape } = this.model.config;
     const emptyCache: Feed = Object.fromEntries(
-      cacheNames(shape).map((name) => [name, floats([1, shape.width])]),
+      cacheNames(shape).map((name) => [name, floats([1, shape.heads, 1, shape.width / shape.heads])]),
     );
     let cache: Residents = {};
-    let cachedRows = 1;
+    let cacheSize = { posts: 1, heads: shape.heads, columns: 1 };
     try {
       for (;;) {
         const kept = searches.flatMap(({ isDone }, post) => (isDone ? [] : [post]));
@@ -172,7 +172,7 @@ export class Searcher {
           searches = kept.map((post) => searches[post]);
         }
 
-        const step = stepFeed(searches, cachedRows);
+        const step = stepFeed(searches, cacheSize);
         const { host, resident } = await this.programs.step.run({
           ...emptyCache,
           ...cache,
@@ -181,7 +181,7 @@ export class Searcher {
           ...step.feed,
         });
         disposeAll(cache);
-        [cache, cachedRows] = [asInputs(resident), step.cachedRows];
+        [cache, cacheSize] = [asInputs(resident), step.size];
 
         const outputs = stepOutputs(host);
         let firstRow = 0;

@@ -19,15 +19,24 @@ function visiblePrefixes({ ready, feeding }: WordBeamSearch): { fresh: number; p
   return { fresh, prefixes };
 }
 
-/** Algorithm 1's line 7, for both beams of every post. `cachedRows` is how many rows the cache holds now. */
+/** The first three axes of the decoder's cache. */
+export interface CacheSize {
+  posts: number;
+  heads: number;
+  columns: number;
+}
+
+/** Algorithm 1's line 7, for both beams of every post. Returns the size that the cache will have after it. */
 export function stepFeed(
   searches: WordBeamSearch[],
-  cachedRows: number,
-): { feed: Record<string, HostTensor>; cachedRows: number } {
+  past: CacheSize,
+): { feed: Record<string, HostTensor>; size: CacheSize } {
+  const { heads } = past;
+  const pastCells = past.posts * heads * past.columns;
   const posts = searches.map(visiblePrefixes);
   const slots = Math.max(...posts.map(({ fresh }) => fresh));
   const columns = Math.max(...posts.map(({ prefixes }) => prefixes.length));
-  const visibleRows = indices([posts.length, columns]);
+  const visibleHeads = indices([posts.length, heads, columns]);
   const ancestry = floats([posts.length, 1, slots, columns], MASKED);
   const fed: Prefix[] = [];
   const askedRows: number[] = [];
@@ -39,9 +48,11 @@ export function stepFeed(
       askedPosts.push(post);
     }
     prefixes.forEach((prefix, column) => {
-      visibleRows.data[post * columns + column] =
-        column < fresh ? cachedRows + fed.push(prefix) - 1 : prefix.cacheRow;
-      prefix.cacheRow = post * columns + column;
+      const [first, stride] =
+        column < fresh ? [pastCells + (fed.push(prefix) - 1) * heads, 1] : [prefix.cacheCell, past.columns];
+      prefix.cacheCell = post * heads * columns + column;
+      for (let head = 0; head < heads; head++)
+        visibleHeads.data[prefix.cacheCell + head * columns] = first + head * stride;
       for (let seen: Prefix | undefined = prefix; seen && column < fresh; seen = seen.parent) {
         ancestry.data[(post * slots + column) * columns + seen.column] = 0;
       }
@@ -52,14 +63,14 @@ export function stepFeed(
   const askedCounts = searches.map(({ ready }) => ready.length);
   if (askedRows.length === 0) [askedCounts[0], askedRows[0], askedPosts[0]] = [1, 0, 0];
   return {
-    cachedRows: posts.length * columns,
+    size: { posts: posts.length, heads, columns },
     feed: {
       ...rowLayoutFeed(
         'fed',
         posts.map(({ fresh }) => fresh),
       ),
       ...rowLayoutFeed('asked', askedCounts),
-      visibleRows,
+      visibleHeads,
       ancestry,
       fedIds: indexList(fed.map(({ id }) => id)),
       fedPositions: indexList(fed.map(({ depth }) => depth)),
