@@ -16,7 +16,7 @@ export function trainBaseline(
   out: string,
 ): string {
   const folder = join(out, architecture);
-  const settings = [`--architecture=${architecture}`, `--pairs=${pairs}`, '--batch=32', `--out=${folder}`];
+  const settings = [`--architecture=${architecture}`, `--pairs=${pairs}`, '--batch=16', `--out=${folder}`];
   run(process.execPath, [CLI, 'train', ...files, ...settings], { stdio: ['ignore', 2, 2] });
   return folder;
 }

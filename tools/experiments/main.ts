@@ -1,22 +1,21 @@
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { Command } from 'commander';
 import { z } from 'zod';
 import { defineCommand } from '#apps/cli/src/define-command.js';
-import { ReadReport } from '#posts';
 import type { SelectedPost, SelectorName, SummarizerSettings } from '#summary';
 import {
-  countFaults,
   lead30,
   type Pair,
   readCorpusFile,
   readPairs,
   selectPosts,
   summarizePosts,
+  type Written,
 } from '#training';
 import { BASELINES, trainBaseline } from './baselines.js';
 import { compare } from './comparison.js';
 import { copiedWords } from './copied-words.js';
-import { table } from './markdown.js';
+import { faultTable } from './fault-table.js';
 import { plotRepeats } from './repeats.js';
 
 type Systems = Record<string, string[]>;
@@ -57,34 +56,17 @@ async function bundledModel(pairs: Pair[]): Promise<{ variants: Systems; keyword
   return { variants: { ...variants, 'lead-30': texts.map(lead30) }, keywords };
 }
 
-async function faultsOnFeed(file: string): Promise<string> {
-  const texts: string[] = [];
-  for await (const { post } of new ReadReport().read([file], {})) texts.push(post.text);
-  const posts = await select(texts, 'encoder');
-  const count = async (rules: boolean): Promise<Record<string, number>> =>
-    countFaults(await summarizePosts(posts, { ...RUNTIME, search: { rules } }), texts);
-  const [kept, ignored] = [await count(true), await count(false)];
-  const rows = Object.keys(kept).map((fault) => [fault, String(kept[fault]), String(ignored[fault])]);
-  const summarized = posts.filter(({ method }) => method === 'lccn').length;
-  return table(
-    `Faults in ${summarized} summaries of ${texts.length} posts`,
-    ['fault', 'with the rules', 'without'],
-    rows,
-  );
-}
-
 const program = new Command('npm run');
 defineCommand(program, {
   usage: 'experiments <training-file...>',
   description: "measure the paper's Tables I, III and IV and its Figure 2; Table I is of the first file",
   settings: {
     test: z.string('required').meta({ value: 'file', description: 'pairs to score on' }),
-    feed: z.string().optional().meta({ value: 'file', description: 'posts on which to count faults' }),
     pairs: z.coerce
       .number()
       .int()
       .positive()
-      .default(8000)
+      .default(4000)
       .meta({ value: 'n', description: 'training budget of each baseline' }),
     out: z
       .string()
@@ -121,7 +103,24 @@ defineCommand(program, {
       settings.plot,
       plotRepeats({ ...baselines, ...bundled, references: pairs.map(({ summary }) => summary) }),
     );
-    if (settings.feed) console.log(await faultsOnFeed(settings.feed));
+    const written = (name: string): Written[] =>
+      variants[name].map((summary, post) => ({
+        summary,
+        text: pairs[post].text,
+        method: posts[post].method,
+      }));
+    console.log(
+      faultTable({ 'with the rules': written('default settings'), without: written('without the rules') }),
+    );
+  },
+});
+defineCommand(program, {
+  usage: 'faults <file>',
+  description:
+    'count the faults in the output of `zhaiyao sql "select text, summary, method from summaries" --format json`',
+  settings: {},
+  async run(_, [file]) {
+    console.log(faultTable({ summaries: JSON.parse(await readFile(file, 'utf8')) as Written[] }));
   },
 });
 await program.parseAsync();

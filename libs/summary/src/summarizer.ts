@@ -37,7 +37,7 @@ export async function openSummarizer(settings: SummarizerSettings): Promise<Summ
       // The rules can leave nothing to write for a post that is mostly symbols.
       method: post.method === 'lccn' && !chosen ? 'skipped' : post.method,
       pieces: chosen
-        ? piecesOf(chosen.path, searched!.tokens, post.offsets)
+        ? piecesOf(chosen.path, searched.tokens, post.offsets)
         : copiedPieces(text, post.offsets),
       keywords: keywordsOf(post, searched),
       score: chosen ? Number(averageLogProbability(chosen).toFixed(3)) : null,

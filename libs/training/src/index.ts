@@ -6,3 +6,4 @@ export * from './evaluation/rouge.js';
 export * from './evaluation/line-plot.js';
 export * from './harvest.js';
 export { readCorpusFile } from './corpus.js';
+export * from './evaluation/faults.js';

@@ -12,7 +12,7 @@ import {
 } from '#summary';
 import type { Pair } from '../pair-files.js';
 import { type Estimate, estimate } from './bootstrap.js';
-import { type Fault, FAULTS, faultsOf } from './faults.js';
+import { countFaults, type Fault } from './faults.js';
 import { lead30, type Rouge, rouge } from './rouge.js';
 
 export type EvaluationSettings = SummarizerSettings & SelectorSettings & SegmenterSettings;
@@ -65,16 +65,6 @@ export function estimateRouge(scores: Rouge[], baseline?: Rouge[]): RougeEstimat
   return { rouge1: of(0), rouge2: of(1), rougeL: of(2) };
 }
 
-/** How many of the model's own summaries have each fault. A verbatim one is its author's. */
-export function countFaults(summaries: Summary[], texts: string[]): Record<Fault, number> {
-  const found = summaries.flatMap(({ summary, method }, post) =>
-    method === 'lccn' ? faultsOf(summary, texts[post]) : [],
-  );
-  return Object.fromEntries(
-    FAULTS.map((fault) => [fault, found.filter((other) => other === fault).length]),
-  ) as Record<Fault, number>;
-}
-
 export interface Evaluation extends Record<'model' | 'lead30' | 'difference', RougeEstimates> {
   modelVersion: string;
   pairs: number;
@@ -95,6 +85,6 @@ export async function evaluate(pairs: Pair[], settings: EvaluationSettings): Pro
     lead30: estimateRouge(leadScores),
     difference: estimateRouge(scores, leadScores),
     meanLength: Number((lengthOf(summaries.join('')) / pairs.length).toFixed(1)),
-    faults: countFaults(results, texts),
+    faults: countFaults(results.map((result, pair) => ({ ...result, text: texts[pair] }))),
   };
 }

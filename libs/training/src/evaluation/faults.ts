@@ -31,3 +31,18 @@ export function faultsOf(summary: string, post: string): Fault[] {
   };
   return FAULTS.filter((fault) => found[fault]);
 }
+
+export interface Written {
+  text: string;
+  summary: string;
+  method: string;
+}
+
+/** How many of the model's own summaries have each fault. A verbatim one is its author's. */
+export function countFaults(written: Written[]): Record<Fault, number> {
+  const counts = { number: 0, latin: 0, bracket: 0, repeat: 0, ending: 0 };
+  for (const { text, summary } of written.filter(({ method }) => method === 'lccn')) {
+    for (const fault of faultsOf(summary, text)) counts[fault]++;
+  }
+  return counts;
+}
