@@ -77,10 +77,10 @@ export const SELECTOR_PRESET: Recipe & { bert: string; hidden: number } = {
 
 export const DEFAULT_SEARCH: Omit<SearchSettings, 'style'> = {
   beam: 10,
-  minLength: 15,
+  minLength: 12,
   maxLength: 30,
-  margin: 3,
-  salience: 2,
+  margin: 2.5,
+  salience: 1.5,
   wordBeam: true,
   rules: true,
   shortlist: 1000,

@@ -36,21 +36,20 @@ export interface Candidate extends Scored {
   copiedFrom: number;
 }
 
-/** Of a reference summary in LCSTS, in characters. */
-const USUAL_LENGTH = 17;
-/** Chosen on validation pairs. */
-const OVERLAP_WEIGHT = 3;
+/** Both were chosen on validation pairs. A smaller offset favours shorter summaries. */
+const OVERLAP_WEIGHT = 6;
+const LENGTH_OFFSET = 8;
 
 export const scoreOf = ({ logProbability, reward }: Scored): number => logProbability + reward;
 export const averageScore = (hypothesis: Hypothesis): number => scoreOf(hypothesis) / hypothesis.length;
 export const averageLogProbability = ({ logProbability, length }: Hypothesis): number =>
   logProbability / length;
 
-/** Line 31's `avgLogProb`, plus the reward in the form of an F1 against a summary of usual length. */
+/** Line 31's `avgLogProb`, plus the reward over the length, as in an F1. */
 export function finalScore(hypothesis: Hypothesis): number {
   return (
     averageLogProbability(hypothesis) +
-    (OVERLAP_WEIGHT * hypothesis.reward) / (hypothesis.length + USUAL_LENGTH)
+    (OVERLAP_WEIGHT * hypothesis.reward) / (hypothesis.length + LENGTH_OFFSET)
   );
 }
 
