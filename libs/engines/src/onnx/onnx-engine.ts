@@ -1,5 +1,5 @@
 import { InferenceSession, Tensor } from 'onnxruntime-node';
-import type { Device, Engine, EngineSettings, Feed, Outputs } from '../engine.js';
+import type { Device, Engine, EngineSettings, Feed, Outputs, ResidentTensor } from '../engine.js';
 import { weightFor } from '../ops.js';
 import type { HostTensor } from '../tensors.js';
 import { OnnxGraph } from './onnx-graph.js';
@@ -12,9 +12,23 @@ const REMEDIES: Record<Exclude<Device, 'cpu'>, string> = {
   webgpu: "install your GPU's driver (on Linux its Vulkan driver and the loader, Debian's libvulkan1)",
 };
 
+const { port1: closedPort } = new MessageChannel();
+closedPort.close();
+
+/** An output that goes back into a graph. The binding copies it to JavaScript on every device but WebGPU. */
+class Resident implements ResidentTensor {
+  constructor(readonly tensor: Tensor) {}
+
+  dispose(): void {
+    // A buffer sent nowhere is freed at once. Left to the collector, these force a full collection every few posts.
+    if (this.tensor.location === 'cpu') closedPort.postMessage(null, [(this.tensor.data as Float32Array).buffer as ArrayBuffer]);
+    this.tensor.dispose();
+  }
+}
+
 function toOnnx(name: string, value: Feed[string] | undefined): Tensor {
   if (!value) throw new Error(`the graph needs the input ${name}`);
-  if ('dispose' in value) return value as Tensor;
+  if ('dispose' in value) return (value as Resident).tensor;
   const { data, shape } = value;
   return data instanceof Float32Array ? new Tensor('float32', data, shape) : new Tensor('int32', data, shape);
 }
@@ -33,6 +47,8 @@ async function createSession(
       // Shapes differ from one run to the next, so a memory plan for each would only pile up.
       enableMemPattern: false,
       logSeverityLevel: 3,
+      // Each graph has its own threads, which would go on spinning while the next graph needs the cores.
+      extra: { session: { force_spinning_stop: '1' } },
       // The Node binding keeps outputs on the device for WebGPU alone.
       ...(device === 'webgpu' && { preferredOutputLocation: onGpu }),
     });
@@ -64,7 +80,7 @@ export function openOnnxEngine(settings: EngineSettings): Engine {
           );
           const results: Outputs = { host: {}, resident: {} };
           for (const [name, tensor] of Object.entries(await session.run(inputs))) {
-            if (isResident(name)) results.resident[name] = tensor;
+            if (isResident(name)) results.resident[name] = new Resident(tensor);
             else results.host[name] = { data: tensor.data, shape: [...tensor.dims] } as HostTensor;
           }
           return results;

@@ -55,19 +55,16 @@ export class OnnxGraph {
     return output;
   }
 
+  /** Each output is a different node's. It is renamed there, since an Identity node would copy it. */
   serialize(outputs: Record<string, string>): Uint8Array {
-    const namings = Object.entries(outputs).map(([name, value]) => ({
-      name,
-      opType: 'Identity',
-      input: [value],
-      output: [name],
-    }));
+    const names = new Map(Object.entries(outputs).map(([name, value]) => [value, name]));
+    const renamed = (values: string[]): string[] => values.map((value) => names.get(value) ?? value);
     return ModelProto.encode({
       irVersion: IR_VERSION,
       opsetImport: [{ domain: '', version: OPSET }],
       graph: {
         name: 'zhaiyao',
-        node: [...this.nodes, ...namings],
+        node: this.nodes.map((node) => ({ ...node, input: renamed(node.input!), output: renamed(node.output!) })),
         initializer: this.initializers,
         input: [...this.inputs.values()],
         output: Object.keys(outputs).map((name) => ({ name })),
