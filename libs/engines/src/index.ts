@@ -5,6 +5,7 @@ export * from './layers.js';
 export * from './model-files.js';
 export * from './ops.js';
 export * from './random.js';
+export * from './relations.js';
 export * from './safetensors.js';
 export * from './tensors.js';
 export { Kernels } from './tfjs/kernels.js';

@@ -34,6 +34,11 @@ export class Layers<T> {
     return this.ops.transpose(this.ops.reshape(x, [0, 0, this.heads, -1]), [0, 2, 1, 3]);
   }
 
+  /** [B, M, d] -> [B, H, d / H, M]: turned once here, and not at each step that reads them. */
+  keyHeads(x: T): T {
+    return this.ops.reshape(this.ops.transpose(x, [0, 2, 1]), [0, this.heads, this.width / this.heads, -1]);
+  }
+
   /** [B, H, N, d / H] -> [B, N, d] */
   mergeHeads(x: T): T {
     return this.ops.reshape(this.ops.transpose(x, [0, 2, 1, 3]), [0, 0, this.width]);
@@ -44,10 +49,10 @@ export class Layers<T> {
     return this.splitHeads(this.ops.scale(x, Math.sqrt(this.heads / this.width)));
   }
 
-  /** queries [B, N, d], keys and values [B, H, M, d / H], bias [B, 1, 1 or N, M] -> [B, N, d] */
+  /** queries [B, N, d], keys [B, H, d / H, M], values [B, H, M, d / H], bias [B, 1, 1 or N, M] -> [B, N, d] */
   attend(queries: T, keys: T, values: T, bias: T): T {
     const { ops } = this;
-    const weights = ops.softmax(ops.add(ops.matMul(this.queryHeads(queries), keys, true), bias));
+    const weights = ops.softmax(ops.add(ops.matMul(this.queryHeads(queries), keys), bias));
     return this.mergeHeads(ops.matMul(weights, values));
   }
 }

@@ -1,3 +1,4 @@
+import type { RelationSpec, RelationTable } from './relations.js';
 import type { FloatTensor, Weights } from './tensors.js';
 
 export interface WeightSpec {
@@ -49,17 +50,10 @@ export interface Ops<T> {
   rows(x: T): T;
   transpose(x: T, order: number[]): T;
 
-  /** relations [B, M, M], each below `count` */
-  relationTable(relations: T, count: number, heads: number): RelationTable<T>;
+  /** Reads the inputs that `relationFeed` makes. */
+  relationTable(spec: RelationSpec): RelationTable<T>;
   /** Frees what `compute` makes on the way to its result. */
   scope(compute: () => T): T;
-}
-
-export interface RelationTable<T> {
-  /** A value for each relation [B, H, M, R] -> that of each pair's relation [B, H, M, M] */
-  spread(byRelation: T): T;
-  /** A value for each pair [B, H, M, M] -> their sum in each relation [B, H, M, R] */
-  sum(byPair: T): T;
 }
 
 /** A computation from named inputs to named outputs. */

@@ -1,6 +1,7 @@
-import { type HostTensor, indexList, indices, type IndexTensor, MASKED } from '#engines';
+import { type HostTensor, indexList, indices, type IndexTensor, MASKED, relationFeed } from '#engines';
 import { type Lattice, MAX_WORD_LENGTH, relativePosition, type Token, tokensOf } from '#lattice';
 import type { Shape } from './config.js';
+import { relationSpec } from './network/encoder.js';
 import { type Direction, DIRECTIONS } from './network/token-composition.js';
 import type { Vocabulary } from './vocabulary.js';
 
@@ -109,6 +110,6 @@ export function sourceFeed(
     ...backward,
     ...forward,
     distinctCharacters: indexList([...places.keys()]),
-    relations: relationsOf(posts, shape.radius),
+    ...relationFeed(relationsOf(posts, shape.radius), relationSpec(shape)),
   };
 }

@@ -1,4 +1,5 @@
-import type { Ops, RelationTable, WeightSpec } from '../ops.js';
+import type { Ops, WeightSpec } from '../ops.js';
+import type { RelationSpec, RelationTable } from '../relations.js';
 import { floats, type FloatTensor, indexList } from '../tensors.js';
 import { DataType, type OnnxGraph } from './onnx-graph.js';
 
@@ -86,15 +87,30 @@ export class OnnxOps implements Ops<string> {
     return this.graph.nodeWithOutputs('Split', [x], count, { axis: -1, num_outputs: count });
   }
 
-  relationTable(relations: string, count: number, heads: number): RelationTable<string> {
+  /** ONNX Runtime scatters at 7 ns a number, so only the rare pairs go that way. */
+  relationTable({ count, heads, common }: RelationSpec): RelationTable<string> {
     const { graph } = this;
-    const withHeadAxis = graph.node('Unsqueeze', [relations, graph.integers([1])]);
-    const perHead = graph.node('Expand', [withHeadAxis, graph.integers([1, heads, 1, 1])]); // [B, H, M, M]
-    const sumShape = this.concat([graph.node('Shape', [perHead], { end: 3 }), graph.integers([count])], 0);
-    const zeros = graph.node('Expand', [graph.constant(floats([])), sumShape]);
+    const relations = graph.node('Unsqueeze', [this.input('relations', 'int32', 3), graph.integers([1])]);
+    const perHead = graph.node('Expand', [relations, graph.integers([1, heads, 1, 1])]); // [B, H, M, M]
+    const [rarePairs, rareSums] = ['rarePairs', 'rareSums'].map((name) => this.input(name, 'int32', 1));
+    const masks = common.map((relation) => {
+      const isThis = graph.node('Equal', [relations, graph.constant(indexList([relation]))]);
+      return graph.node('Cast', [isThis], { to: DataType.FLOAT });
+    });
+    const oneHot = floats([common.length, count]);
+    common.forEach((relation, row) => (oneHot.data[row * count + relation] = 1));
+    const flat = (x: string): string => this.reshape(x, [-1]);
     return {
       spread: (byRelation) => graph.node('GatherElements', [byRelation, perHead], { axis: 3 }),
-      sum: (byPair) => graph.node('ScatterElements', [zeros, perHead, byPair], { axis: 3, reduction: 'add' }),
+      sum: (byPair) => {
+        const masked = masks.map((mask) =>
+          graph.node('ReduceSum', [this.multiply(byPair, mask), graph.integers([3])]),
+        );
+        const commonSums = this.matMul(this.concat(masked, 3), graph.constant(oneHot)); // [B, H, M, R]
+        const rare = graph.node('GatherElements', [flat(byPair), rarePairs]);
+        const sums = graph.node('ScatterElements', [flat(commonSums), rareSums, rare], { reduction: 'add' });
+        return graph.node('Reshape', [sums, graph.node('Shape', [commonSums])]);
+      },
     };
   }
 

@@ -1,6 +1,7 @@
 import type { Feed } from '../engine.js';
-import type { Ops, RelationTable, WeightSpec } from '../ops.js';
+import type { Ops, WeightSpec } from '../ops.js';
 import type { Random } from '../random.js';
+import type { RelationSpec, RelationTable } from '../relations.js';
 import type { FloatTensor } from '../tensors.js';
 import { type Differentiable, differentiable } from './differentiable.js';
 import { Kernels } from './kernels.js';
@@ -96,9 +97,9 @@ export class TfjsOps implements Ops<Tensor> {
   }
 
   /** As products with a one-hot table, which take an eighth of the time of TensorFlow's segment sum. */
-  relationTable(relations: Tensor, count: number): RelationTable<Tensor> {
+  relationTable({ count }: RelationSpec): RelationTable<Tensor> {
     const { tf } = this;
-    const inputs = [relations, tf.scalar(count, 'int32'), tf.scalar(1), tf.scalar(0)];
+    const inputs = [this.input('relations', 'int32'), tf.scalar(count, 'int32'), tf.scalar(1), tf.scalar(0)];
     const [oneHot] = this.kernels.run('OneHot', inputs, { T: 'float32', TI: 'int32', axis: -1 });
     const swap = (x: Tensor): Tensor => tf.transpose(x, [0, 2, 1, 3]);
     return {

@@ -34,7 +34,7 @@ export const bertGraph =
         const [queries, keys, values] = ['query', 'key', 'value'].map((part) =>
           layers.dense(`${name}.attention.self.${part}`, x, width, width),
         );
-        const context = layers.attend(queries, layers.splitHeads(keys), layers.splitHeads(values), padding);
+        const context = layers.attend(queries, layers.keyHeads(keys), layers.splitHeads(values), padding);
         const attended = normalize(
           `${name}.attention.output`,
           ops.add(x, layers.dense(`${name}.attention.output.dense`, context, width, width)),

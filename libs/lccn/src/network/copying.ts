@@ -19,7 +19,7 @@ function copyAttention<T>(blocks: Blocks<T>, states: T, memory: Memory<T>): { at
   const { ops, width } = blocks;
   const layout = new RowLayout(ops, 'asked');
   const queries = layout.pad(ops.scale(blocks.project('copy.query', states), 1 / Math.sqrt(width)));
-  const scores = ops.matMul(ops.reshape(queries, [0, 1, -1, width]), memory['copy.key'], true); // Eq. 5
+  const scores = ops.matMul(ops.reshape(queries, [0, 1, -1, width]), memory['copy.key']); // Eq. 5
   const attention = ops.softmax(ops.add(scores, ops.input('copyBias', 'float32', 4))); // Eq. 6
   return {
     attention: layout.pack(attention),

@@ -2,7 +2,7 @@ import type { Ops } from '#engines';
 import type { Shape } from '../config.js';
 import { type Blocks, BRANCH_GAIN } from './blocks.js';
 
-/** What the decoder reads of each post, computed once and shared by its hypotheses. Each is [B, heads, M, ...]. */
+/** What the decoder reads of each post, computed once and shared by its hypotheses. Keys are [B, H, d / H, M] and values [B, H, M, d / H]. */
 export type Memory<T> = Record<string, T>;
 /** The keys and values of the characters fed so far. Each is [B, H, S, d / H]. */
 export type Cache<T> = Record<string, T>;
@@ -21,10 +21,14 @@ export const memoryNames = (shape: Shape): string[] => [...perLayer(shape, 'cros
 export function memorize<T>(blocks: Blocks<T>, encoded: T): Memory<T> {
   const { ops, shape, width } = blocks;
   const memory: Memory<T> = {};
-  for (const name of perLayer(shape, 'cross'))
-    memory[name] = blocks.splitHeads(blocks.project(name, encoded));
-  for (const name of copyNames(shape))
-    memory[name] = ops.reshape(blocks.project(name, encoded), [0, 1, -1, width]);
+  for (const name of perLayer(shape, 'cross')) {
+    const projected = blocks.project(name, encoded);
+    memory[name] = name.endsWith('key') ? blocks.keyHeads(projected) : blocks.splitHeads(projected);
+  }
+  for (const name of copyNames(shape)) {
+    const oneHead = ops.reshape(blocks.project(name, encoded), [0, 1, -1, width]);
+    memory[name] = name.endsWith('key') ? ops.transpose(oneHead, [0, 1, 3, 2]) : oneHead;
+  }
   return memory;
 }
 
@@ -83,9 +87,10 @@ export function decodeRows<T>(
   let x = blocks.positioned(fed, ops.input('fedPositions', 'int32', 1));
   for (let layer = 0; layer < shape.decoderLayers; layer++) {
     const [self, cross] = [`self.${layer}`, `cross.${layer}`];
-    x = blocks.residual(x, (h) =>
-      attend(self, h, remember(`${self}.key`, h), remember(`${self}.value`, h), ancestry),
-    );
+    x = blocks.residual(x, (h) => {
+      const keys = ops.transpose(remember(`${self}.key`, h), [0, 1, 3, 2]);
+      return attend(self, h, keys, remember(`${self}.value`, h), ancestry);
+    });
     x = blocks.residual(x, (h) =>
       attend(cross, h, memory[`${cross}.key`], memory[`${cross}.value`], padding),
     );

@@ -1,7 +1,15 @@
-import type { RelationTable } from '#engines';
+import type { RelationSpec, RelationTable } from '#engines';
 import { relationCount } from '#lattice';
+import type { Shape } from '../config.js';
 import { type Blocks, BRANCH_GAIN } from './blocks.js';
 import { composeTokens } from './token-composition.js';
+
+/** Most pairs of tokens are simply far apart, one way or the other. */
+export const relationSpec = ({ radius, heads }: Shape): RelationSpec => ({
+  count: relationCount(radius),
+  heads,
+  common: [0, 2 * radius],
+});
 
 /** Eq. 2-4, through the 2r + 4 relations instead of an [M, M, d] tensor. */
 function latticeAttention<T>(
@@ -21,13 +29,10 @@ function latticeAttention<T>(
   });
 
   const queries = blocks.queryHeads(blocks.project(`${name}.query`, x)); // [B, H, M, d / H]
-  const keys = blocks.splitHeads(blocks.project(`${name}.key`, x));
+  const keys = blocks.keyHeads(blocks.project(`${name}.key`, x));
   const values = blocks.splitHeads(blocks.project(`${name}.value`, x));
 
-  const scores = ops.add(
-    ops.matMul(queries, keys, true),
-    relations.spread(ops.linear(queries, relationKeys)),
-  ); // Eq. 2
+  const scores = ops.add(ops.matMul(queries, keys), relations.spread(ops.linear(queries, relationKeys))); // Eq. 2
   const weights = ops.softmax(ops.add(scores, padding)); // Eq. 3: [B, H, M, M]
   return blocks.mergeHeads(
     ops.add(ops.matMul(weights, values), ops.linear(relations.sum(weights), relationValues)),
@@ -35,9 +40,8 @@ function latticeAttention<T>(
 }
 
 function plainAttention<T>(blocks: Blocks<T>, name: string, x: T, padding: T): T {
-  const [keys, values] = ['key', 'value'].map((part) =>
-    blocks.splitHeads(blocks.project(`${name}.${part}`, x)),
-  );
+  const keys = blocks.keyHeads(blocks.project(`${name}.key`, x));
+  const values = blocks.splitHeads(blocks.project(`${name}.value`, x));
   return blocks.attend(blocks.project(`${name}.query`, x), keys, values, padding);
 }
 
@@ -45,10 +49,7 @@ function plainAttention<T>(blocks: Blocks<T>, name: string, x: T, padding: T): T
 export function encodeLattice<T>(blocks: Blocks<T>): T {
   const { ops, shape } = blocks;
   const padding = ops.input('padding', 'float32', 4); // [B, 1, 1, M]
-  const relations =
-    shape.architecture === 'lccn'
-      ? ops.relationTable(ops.input('relations', 'int32', 3), relationCount(shape.radius), shape.heads)
-      : undefined;
+  const relations = shape.architecture === 'lccn' ? ops.relationTable(relationSpec(shape)) : undefined;
 
   const tokens = relations
     ? composeTokens(blocks)
