@@ -22,7 +22,7 @@ export function floats(shape: number[], fill = 0): FloatTensor {
 export const indices = (shape: number[]): IndexTensor => ({ data: new Int32Array(sizeOf(shape)), shape });
 
 export const indexList = (values: number[]): IndexTensor => ({
-  data: Int32Array.from(values),
+  data: new Int32Array(values),
   shape: [values.length],
 });
 

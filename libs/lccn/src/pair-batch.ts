@@ -71,7 +71,7 @@ export function pairBatch(pairs: LatticePair[], vocabulary: Vocabulary, shape: S
       ...source,
       ...layout,
       ...rowLayoutFeed('asked', counts),
-      ancestry,
+      fedAncestry: ancestry,
       visibleHeads,
       copyBias: source.padding,
       fedIds: indexList(fed.flat()),

@@ -27,21 +27,25 @@ export function tokenTable(posts: Token[][], valueOf: (token: Token, post: numbe
 export function tokenMask(posts: Token[][], passes: (token: Token, post: number) => boolean): HostTensor {
   const { data, shape } = tokenTable(posts, (token, post) => Number(passes(token, post)));
   return {
-    data: Float32Array.from(data, (passed) => (passed ? 0 : MASKED)),
+    data: new Float32Array(data).map((passed) => (passed ? 0 : MASKED)),
     shape: [shape[0], 1, 1, shape[1]],
   };
 }
 
+function writeRelations(tokens: Token[], token: Token, radius: number, row: Int32Array): void {
+  for (let other = 0; other < tokens.length; other++)
+    row[other] = relativePosition(token, tokens[other], radius);
+}
+
+/** [B, M, M] */
 function relationsOf(posts: Token[][], radius: number): IndexTensor {
   const width = longest(posts);
   const relations = indices([posts.length, width, width]);
-  posts.forEach((tokens, post) => {
-    for (let i = 0; i < tokens.length; i++) {
-      const row = (post * width + i) * width;
-      for (let j = 0; j < tokens.length; j++)
-        relations.data[row + j] = relativePosition(tokens[i], tokens[j], radius);
-    }
-  });
+  posts.forEach((tokens, post) =>
+    tokens.forEach((token, m) =>
+      writeRelations(tokens, token, radius, relations.data.subarray((post * width + m) * width)),
+    ),
+  );
   return relations;
 }
 

@@ -39,10 +39,15 @@ export class RowLayout<T> {
 
   constructor(
     private readonly ops: Ops<T>,
-    name: string,
+    private readonly name: 'fed' | 'asked',
   ) {
     this.rowOfSlot = ops.input(`${name}RowOfSlot`, 'int32', 2);
     this.slotOfRow = ops.input(`${name}SlotOfRow`, 'int32', 1);
+  }
+
+  /** Masks all but each row's own ancestors: [B, 1, K, S] */
+  ancestry(): T {
+    return this.ops.input(`${this.name}Ancestry`, 'float32', 4);
   }
 
   /** [rows, n] -> [B, K, n] */
@@ -56,19 +61,24 @@ export class RowLayout<T> {
   }
 }
 
+/** What the search adds to a pass: the cache so far, and which of the rows are asked for their next token. */
+export interface Step<T> {
+  past: Cache<T>;
+  askedRows: T;
+}
+
 /**
  * Feeds one character to each row. A row attends to its own ancestors among its post's rows, so training's
- * whole summaries and the search's trees of prefixes take the same path. Returns s_t [rows, d].
+ * whole summaries and the search's trees of prefixes take the same path. Returns s_t [asked rows, d].
  */
 export function decodeRows<T>(
   blocks: Blocks<T>,
   memory: Memory<T>,
-  past?: Cache<T>,
+  step?: Step<T>,
 ): { states: T; cache: Cache<T> } {
   const { ops, shape } = blocks;
-  const layout = new RowLayout(ops, 'fed');
+  let layout = new RowLayout(ops, 'fed');
   const visible = ops.input('visibleHeads', 'int32', 3); // [B, H, S], among the past's heads and then the new rows'
-  const ancestry = ops.input('ancestry', 'float32', 4); // [B, 1, K, S]
   const padding = ops.input('padding', 'float32', 4);
   const cache: Cache<T> = {};
 
@@ -76,7 +86,10 @@ export function decodeRows<T>(
   const remember = (name: string, h: T): T => {
     const byHead = (x: T): T => ops.reshape(x, [-1, shape.width / shape.heads]);
     const fresh = byHead(blocks.project(name, h));
-    return (cache[name] = ops.gather(past ? ops.concat([byHead(past[name]), fresh], 0) : fresh, visible));
+    return (cache[name] = ops.gather(
+      step ? ops.concat([byHead(step.past[name]), fresh], 0) : fresh,
+      visible,
+    ));
   };
   const attend = (name: string, h: T, keys: T, values: T, bias: T): T => {
     const context = blocks.attend(layout.pad(blocks.project(`${name}.query`, h)), keys, values, bias);
@@ -87,10 +100,15 @@ export function decodeRows<T>(
   let x = blocks.positioned(fed, ops.input('fedPositions', 'int32', 1));
   for (let layer = 0; layer < shape.decoderLayers; layer++) {
     const [self, cross] = [`self.${layer}`, `cross.${layer}`];
-    x = blocks.residual(x, (h) => {
-      const keys = ops.transpose(remember(`${self}.key`, h), [0, 1, 3, 2]);
-      return attend(self, h, keys, remember(`${self}.value`, h), ancestry);
-    });
+    let normalized = blocks.normalize(x);
+    const keys = ops.transpose(remember(`${self}.key`, normalized), [0, 1, 3, 2]);
+    const values = remember(`${self}.value`, normalized);
+    if (step && layer === shape.decoderLayers - 1) {
+      // A row that only feeds a word has now left all that later rows will read of it.
+      [x, normalized] = [x, normalized].map((rows) => ops.gather(rows, step.askedRows));
+      layout = new RowLayout(ops, 'asked');
+    }
+    x = ops.add(x, ops.dropout(attend(self, normalized, keys, values, layout.ancestry())));
     x = blocks.residual(x, (h) =>
       attend(cross, h, memory[`${cross}.key`], memory[`${cross}.value`], padding),
     );

@@ -58,9 +58,11 @@ export const stepGraph =
   (ops) => {
     const blocks = new Blocks(ops, shape);
     const memory = inputs(ops, memoryNames(shape), 4);
-    const { states, cache } = decodeRows(blocks, memory, inputs(ops, cacheNames(shape), 4));
-    const asked = ops.gather(states, ops.input('askedRows', 'int32', 1));
-    const { generationLogits, copy } = nextToken(blocks, asked, memory, shortlist);
+    const { states, cache } = decodeRows(blocks, memory, {
+      past: inputs(ops, cacheNames(shape), 4),
+      askedRows: ops.input('askedRows', 'int32', 1),
+    });
+    const { generationLogits, copy } = nextToken(blocks, states, memory, shortlist);
     const generation = ops.softmax(generationLogits);
     const { values, indices } = ops.topK(generation, top);
     const outputs = { ...renewed(cache), topProbabilities: values, topIds: indices };

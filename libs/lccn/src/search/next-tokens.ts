@@ -28,8 +28,13 @@ export const listedId = (text: string, vocabulary: Vocabulary, shortlist: number
 
 /** Eq. 8 for one post. */
 export class NextTokens {
-  private readonly copyable: Emission[];
-  private readonly isGenerable: boolean[];
+  private readonly copyable: Emission[] = [];
+  /** For each lattice token, its place in `copyable`. */
+  private readonly places: Int32Array;
+  /** For each of `copyable`, a token that stands for it in `sourceProbabilities`, or -1 if it cannot be generated. */
+  private readonly generableTokens: Int32Array;
+  /** For each of `copyable`, its tokens' attention in the row being visited. */
+  private readonly attended: Float64Array;
   private readonly sourceIds: Set<number>;
 
   constructor(
@@ -37,20 +42,19 @@ export class NextTokens {
     private readonly vocabulary: Vocabulary,
     shortlist: number,
   ) {
-    const emissions = new Map<string, Emission>();
+    const places = new Map<string, number>();
     copyable.forEach(({ text }, token) => {
-      const known = emissions.get(text);
-      if (known) known.tokens.push(token);
-      else
-        emissions.set(text, {
-          text,
-          ids: Array.from(text, (character) => vocabulary.idOf(character)),
-          tokens: [token],
-        });
+      const place = places.get(text);
+      if (place !== undefined) return void this.copyable[place].tokens.push(token);
+      const ids = [...text].map((character) => vocabulary.idOf(character));
+      places.set(text, this.copyable.push({ text, ids, tokens: [token] }) - 1);
     });
-    this.copyable = [...emissions.values()];
     const ids = this.copyable.map(({ text }) => listedId(text, vocabulary, shortlist));
-    this.isGenerable = ids.map((id) => id !== UNKNOWN);
+    this.places = new Int32Array(copyable.map(({ text }) => places.get(text)!));
+    this.generableTokens = new Int32Array(
+      ids.map((id, place) => (id === UNKNOWN ? -1 : this.copyable[place].tokens[0])),
+    );
+    this.attended = new Float64Array(ids.length);
     this.sourceIds = new Set(ids);
   }
 
@@ -77,13 +81,15 @@ export class NextTokens {
 
     const { attention, sourceProbabilities } = copy;
     const first = row * copy.tokens;
-    for (let index = 0; index < this.copyable.length; index++) {
-      const { tokens } = this.copyable[index];
-      let attended = 0;
-      for (let place = 0; place < tokens.length; place++) attended += attention[first + tokens[place]];
-      const copied = (1 - gate) * attended;
-      const generated = this.isGenerable[index] ? gate * sourceProbabilities[first + tokens[0]] : 0;
+    const { places, generableTokens, attended } = this;
+    attended.fill(0);
+    for (let token = 0; token < places.length; token++) attended[places[token]] += attention[first + token];
+    for (let index = 0; index < attended.length; index++) {
+      const copied = (1 - gate) * attended[index];
+      const generated =
+        generableTokens[index] < 0 ? 0 : gate * sourceProbabilities[first + generableTokens[index]];
       if (copied + generated <= least) continue;
+      const { tokens } = this.copyable[index];
       const source = tokens.reduce((best, token) =>
         attention[first + token] > attention[first + best] ? token : best,
       );

@@ -5,25 +5,25 @@ const STAY_TOGETHER = 0.6;
 
 /** How many of a text's characters and character pairs the encoder expects a good summary to have too. */
 export class Salience {
-  private readonly chances = new Map<string, number>();
+  /** By code point: its own chance, and that of the pair with each character before it. */
+  private readonly chances = new Map<number, { alone: number; after: Map<number, number> }>();
 
   constructor(tokens: Token[], keywordScores: Float32Array) {
-    const expect = (text: string, chance: number): void => {
-      if (chance > (this.chances.get(text) ?? 0)) this.chances.set(text, chance);
+    const codeAt = (at: number): number => tokens[at].text.codePointAt(0)!;
+    const expectPair = (at: number, chance: number): void => {
+      const { after } = this.chances.get(codeAt(at))!;
+      after.set(codeAt(at - 1), Math.max(chance, after.get(codeAt(at - 1)) ?? 0));
     };
     tokens.forEach((token, index) => {
       const score = keywordScores[index];
       if (isWord(token)) {
-        for (let at = token.start + 1; at < token.end; at++)
-          expect(tokens[at - 1].text + tokens[at].text, score);
+        for (let at = token.start + 1; at < token.end; at++) expectPair(at, score);
         return;
       }
-      expect(token.text, score);
-      if (index > 0)
-        expect(
-          tokens[index - 1].text + token.text,
-          STAY_TOGETHER * Math.min(score, keywordScores[index - 1]),
-        );
+      const known = this.chances.get(codeAt(index));
+      if (known) known.alone = Math.max(known.alone, score);
+      else this.chances.set(codeAt(index), { alone: score, after: new Map() });
+      if (index > 0) expectPair(index, STAY_TOGETHER * Math.min(score, keywordScores[index - 1]));
     });
   }
 
@@ -31,9 +31,13 @@ export class Salience {
   gain(text: string, addition: string): number {
     let gain = 0;
     for (const character of addition) {
-      const pair = text.slice(-1) + character;
-      if (!text.includes(character)) gain += this.chances.get(character) ?? 0;
-      if (text !== '' && !text.includes(pair)) gain += this.chances.get(pair) ?? 0;
+      const chances = this.chances.get(character.codePointAt(0)!);
+      if (chances) {
+        const isNew = !text.includes(character);
+        const pair = text === '' ? undefined : chances.after.get(text.charCodeAt(text.length - 1));
+        if (isNew) gain += chances.alone;
+        if (pair && (isNew || !text.includes(text.slice(-1) + character))) gain += pair;
+      }
       text += character;
     }
     return gain;

@@ -1,10 +1,11 @@
 import { floats, type HostTensor, indexList, indices, MASKED } from '#engines';
 import { rowLayoutFeed } from '../row-layout.js';
+import { longest } from '../source-feed.js';
 import type { Prefix } from './prefix.js';
 import type { WordBeamSearch } from './word-beam.js';
 
 /** A post's rows for this step, and then their ancestors. Abandoned branches are left out, and so leave the cache. */
-function visiblePrefixes({ ready, feeding }: WordBeamSearch): { fresh: number; prefixes: Prefix[] } {
+function visiblePrefixes({ ready, feeding }: WordBeamSearch): { fresh: Prefix[]; prefixes: Prefix[] } {
   const live = [...ready, ...feeding];
   const depth = live[0]?.prefix.depth;
   const prefixes: Prefix[] = [];
@@ -14,9 +15,22 @@ function visiblePrefixes({ ready, feeding }: WordBeamSearch): { fresh: number; p
     prefix.column = prefixes.push(prefix) - 1;
   };
   for (const { prefix } of live) see(prefix);
-  const fresh = prefixes.length;
+  const fresh = prefixes.slice();
   for (const prefix of prefixes) see(prefix.parent);
   return { fresh, prefixes };
+}
+
+/** [B, 1, K, S]: each row sees itself and its ancestors. */
+function ancestryOf(posts: Prefix[][], columns: number): HostTensor {
+  const slots = longest(posts);
+  const ancestry = floats([posts.length, 1, slots, columns], MASKED);
+  posts.forEach((rows, post) =>
+    rows.forEach((row, slot) => {
+      for (let seen: Prefix | undefined = row; seen; seen = seen.parent)
+        ancestry.data[(post * slots + slot) * columns + seen.column] = 0;
+    }),
+  );
+  return ancestry;
 }
 
 /** The first three axes of the decoder's cache. */
@@ -34,44 +48,43 @@ export function stepFeed(
   const { heads } = past;
   const pastCells = past.posts * heads * past.columns;
   const posts = searches.map(visiblePrefixes);
-  const slots = Math.max(...posts.map(({ fresh }) => fresh));
-  const columns = Math.max(...posts.map(({ prefixes }) => prefixes.length));
+  const columns = longest(posts.map(({ prefixes }) => prefixes));
+  const fedByPost = posts.map(({ fresh }) => fresh);
+  const askedByPost = searches.map(({ ready }) => ready.map(({ prefix }) => prefix));
+  // The graph needs a row to answer for, even when every hypothesis is feeding a word.
+  if (longest(askedByPost) === 0) {
+    const post = fedByPost.findIndex(({ length }) => length > 0);
+    askedByPost[post].push(fedByPost[post][0]);
+  }
+
   const visibleHeads = indices([posts.length, heads, columns]);
-  const ancestry = floats([posts.length, 1, slots, columns], MASKED);
   const fed: Prefix[] = [];
   const askedRows: number[] = [];
   const askedPosts: number[] = [];
-
   posts.forEach(({ fresh, prefixes }, post) => {
-    for (const { prefix } of searches[post].ready) {
+    for (const prefix of askedByPost[post]) {
       askedRows.push(fed.length + prefix.column);
       askedPosts.push(post);
     }
     prefixes.forEach((prefix, column) => {
-      const [first, stride] =
-        column < fresh ? [pastCells + (fed.push(prefix) - 1) * heads, 1] : [prefix.cacheCell, past.columns];
+      const isFresh = column < fresh.length;
+      const first = isFresh ? pastCells + (fed.push(prefix) - 1) * heads : prefix.cacheCell;
+      const stride = isFresh ? 1 : past.columns;
       prefix.cacheCell = post * heads * columns + column;
       for (let head = 0; head < heads; head++)
         visibleHeads.data[prefix.cacheCell + head * columns] = first + head * stride;
-      for (let seen: Prefix | undefined = prefix; seen && column < fresh; seen = seen.parent) {
-        ancestry.data[(post * slots + column) * columns + seen.column] = 0;
-      }
     });
   });
 
-  // The graph needs a row to answer for, even when every hypothesis is feeding a word.
-  const askedCounts = searches.map(({ ready }) => ready.length);
-  if (askedRows.length === 0) [askedCounts[0], askedRows[0], askedPosts[0]] = [1, 0, 0];
+  const counts = (rows: Prefix[][]): number[] => rows.map(({ length }) => length);
   return {
     size: { posts: posts.length, heads, columns },
     feed: {
-      ...rowLayoutFeed(
-        'fed',
-        posts.map(({ fresh }) => fresh),
-      ),
-      ...rowLayoutFeed('asked', askedCounts),
+      ...rowLayoutFeed('fed', counts(fedByPost)),
+      ...rowLayoutFeed('asked', counts(askedByPost)),
+      fedAncestry: ancestryOf(fedByPost, columns),
+      askedAncestry: ancestryOf(askedByPost, columns),
       visibleHeads,
-      ancestry,
       fedIds: indexList(fed.map(({ id }) => id)),
       fedPositions: indexList(fed.map(({ depth }) => depth)),
       askedRows: indexList(askedRows),
