@@ -13,13 +13,14 @@ import {
 import type { BenchSettings } from '../commands/bench.js';
 import { type BenchServer, openServer } from './bench-server.js';
 import { EngineBench } from './engine-bench.js';
+import { profileEngine } from './engine-profile.js';
 import { latencyAgainstLoad, soak } from './load-tests.js';
 import { median, type Memory, memoryOf, rounded, secondsOf, spread } from './measures.js';
 import { type Peer, PRECISIONS, startPeer } from './peer.js';
 import { PipelineBench } from './pipeline-bench.js';
 
 const LONE_POSTS = 30;
-/** Without batches a post's time does not depend on how many there are, so one post in this many is enough. */
+/** What runs on one core, or without batches, gets one post in this many. */
 const SLOW_SAMPLE = 3;
 const SELECTOR_BATCH = 16;
 
@@ -33,11 +34,14 @@ interface Contenders {
   batched: EngineBench;
   /** The same workers, each with batches of one. */
   unbatched: EngineBench;
-  /** One post at a time, on one engine with all the cores. */
-  single: EngineBench;
+  /** One engine with all the cores, and batches of one. */
+  threaded: EngineBench;
   pipeline: PipelineBench;
   peer?: Peer;
 }
+
+const sampleOf = (posts: SelectedPost[]): SelectedPost[] =>
+  posts.filter((_, post) => post % SLOW_SAMPLE === 0);
 
 async function readWorkload(file: string, settings: BenchSettings): Promise<Workload> {
   const distinct = new Set<string>();
@@ -80,16 +84,20 @@ async function openPeer(
 
 /** Posts a second of each contender, one after the other, so that a slow minute slows them all. */
 async function runRound(
-  { batched, unbatched, single, pipeline, peer }: Contenders,
+  { batched, unbatched, threaded, pipeline, peer }: Contenders,
   { texts, posts }: Workload,
 ): Promise<Record<string, number>> {
   const rates: Record<string, number> = { engine: await batched.postsPerSecond(posts) };
   if (peer)
     for (const precision of PRECISIONS)
       rates[`ctranslate2_${precision}`] = posts.length / (await peer.seconds(precision));
-  const sample = posts.filter((_, post) => post % SLOW_SAMPLE === 0);
+  const sample = sampleOf(posts);
   rates.engine_unbatched = await unbatched.postsPerSecond(sample);
-  rates.engine_single = await single.postsPerSecond(sample);
+  // Whether a lone post is faster on one core or on all depends on the model's size.
+  rates.engine_single = Math.max(
+    await batched.lonePostsPerSecond(sample),
+    await threaded.postsPerSecond(sample),
+  );
   rates.pipeline = texts.length / (await pipeline.secondsFor(texts));
   return rates;
 }
@@ -128,12 +136,11 @@ async function measure(
   const { texts } = workload;
   const peakMemory = watchMemory(server);
   const rounds: Record<string, number>[] = [];
-  batched.inferenceSeconds = 0;
   while (rounds.length < settings.rounds) {
     console.error(`round ${rounds.length + 1} of ${settings.rounds}`);
     rounds.push(await runRound(contenders, workload));
   }
-  const stageSeconds = { ...workload.stageSeconds, summarizer: batched.inferenceSeconds / rounds.length };
+  const stageSeconds = { ...workload.stageSeconds, summarizer: median(batched.inferenceSeconds) };
   const lone = await loneLatencies(contenders, workload);
   const rate = (name: string): number => median(rounds.map((round) => round[name]));
   const ratio = (over: string, under: string): number =>
@@ -149,6 +156,7 @@ async function measure(
         rounded((1000 * seconds) / texts.length),
       ]),
     ),
+    summarizer_ms_per_post: await profileEngine(sampleOf(workload.posts), settings),
     peak_memory_mb: peakMemory() ?? null,
     ratios: {
       ...(peer &&
@@ -181,21 +189,26 @@ export async function bench(file: string, settings: BenchSettings): Promise<obje
   try {
     const batched = own(await EngineBench.open(settings));
     const unbatched = own(await EngineBench.open({ ...settings, batchPosts: 1 }));
-    const single = own(
+    const threaded = own(
       await EngineBench.open({ ...settings, batchPosts: 1, workers: 1, threads: availableParallelism() }),
     );
     const server = own(await openServer(settings));
     const pipeline = new PipelineBench(server);
     console.error('warming up');
     const summaries = await batched.summarizeAll(workload.posts);
-    for (const slow of [unbatched, single]) await slow.summarizeAll(workload.posts.slice(0, 80));
+    for (const slow of [unbatched, threaded]) await slow.summarizeAll(workload.posts.slice(0, 80));
     await pipeline.secondsFor(workload.texts.slice(0, 300));
     const peer = own(await openPeer(settings, workload.posts, summaries));
 
     const [{ modelVersion, search }] = summaries;
     const { engine, device, selector } = settings;
     const machine = `${availableParallelism()} cores of ${cpus()[0].model}`;
-    const figures = await measure({ batched, unbatched, single, pipeline, peer }, workload, server, settings);
+    const figures = await measure(
+      { batched, unbatched, threaded, pipeline, peer },
+      workload,
+      server,
+      settings,
+    );
     return { model: modelVersion, engine, device, selector, beam: search.beam, machine, ...figures };
   } finally {
     for (const resource of opened) await resource.close();

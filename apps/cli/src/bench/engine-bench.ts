@@ -5,16 +5,16 @@ import { secondsOf } from './measures.js';
 
 /** The summarizer's workers with no bus or database around them. */
 export class EngineBench {
-  /** Summed over the workers. */
-  inferenceSeconds = 0;
+  /** For each call of `postsPerSecond`, summed over the workers. */
+  readonly inferenceSeconds: number[] = [];
+  private busySeconds = 0;
   private pool!: SummarizerPool;
 
   static async open(settings: BenchSettings & PoolSettings): Promise<EngineBench> {
     const bench = new EngineBench();
     bench.pool = await openSummarizerPool({
       ...settings,
-
-      onBatch: (batch) => (bench.inferenceSeconds += batch.inferenceSeconds),
+      onBatch: (batch) => (bench.busySeconds += batch.inferenceSeconds),
     });
     return bench;
   }
@@ -29,7 +29,16 @@ export class EngineBench {
   }
 
   async postsPerSecond(posts: SelectedPost[]): Promise<number> {
-    return posts.length / (await secondsOf(() => this.summarizeAll(posts)));
+    this.busySeconds = 0;
+    const seconds = await secondsOf(() => this.summarizeAll(posts));
+    this.inferenceSeconds.push(this.busySeconds);
+    return posts.length / seconds;
+  }
+
+  async lonePostsPerSecond(posts: SelectedPost[]): Promise<number> {
+    let milliseconds = 0;
+    for (const post of posts) milliseconds += await this.loneMilliseconds(post);
+    return (1000 * posts.length) / milliseconds;
   }
 
   async loneMilliseconds(post: SelectedPost): Promise<number> {
