@@ -1,11 +1,14 @@
 // Plain JavaScript with no dependencies: these scripts run before anything is installed.
 import { spawnSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import process from 'node:process';
 import { fileURLToPath, URL } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
+
+const COMPILER = 'node_modules/typescript/bin/tsc';
+const KERNELS = 'libs/engines/kernels';
 
 export function say(message) {
   process.stderr.write(`${message}\n`);
@@ -40,12 +43,19 @@ function install() {
   runNode([process.env.npm_execpath, 'install', ...flags], { stdio: ['ignore', 2, 2] });
 }
 
+export function build() {
+  const quietly = { stdio: ['ignore', 2, 2] };
+  for (const project of ['tsconfig.build.json', 'apps/console/page/tsconfig.build.json'])
+    runNode([COMPILER, '-p', project], quietly);
+  const builtAt = changedAt('dist/libs/engines/kernels.wasm');
+  if (readdirSync(join(root, KERNELS)).some((file) => changedAt(join(KERNELS, file)) > builtAt))
+    runNode(['node_modules/assemblyscript/bin/asc.js', '--config', join(KERNELS, 'asconfig.json')], quietly);
+}
+
 export function installAndBuild() {
   requireNode();
-  const compiler = 'node_modules/typescript/bin/tsc';
-  if (!changedAt(compiler) || changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'))
+  if (!changedAt(COMPILER) || changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'))
     install();
   say('Building...');
-  for (const project of ['tsconfig.build.json', 'apps/console/page/tsconfig.build.json'])
-    runNode([compiler, '-p', project], { stdio: ['ignore', 2, 2] });
+  build();
 }

@@ -31,6 +31,8 @@ export interface Program {
 }
 
 export interface Engine {
+  /** Whether decoder steps are better left to `SimdOps`, which needs no padding, than run as this engine's graphs. */
+  leavesStepsToSimd: boolean;
   /** Outputs for which `isResident` holds are not copied to JavaScript. */
   compile(graph: Graph, weights: Weights, isResident?: (output: string) => boolean): Promise<Program>;
 }

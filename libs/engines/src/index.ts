@@ -1,3 +1,4 @@
+export * from './attention.js';
 export * from './cache-folder.js';
 export * from './engine.js';
 export * from './initial-weights.js';
@@ -7,6 +8,10 @@ export * from './ops.js';
 export * from './random.js';
 export * from './relations.js';
 export * from './safetensors.js';
+export * from './simd/heap.js';
+export type { Address } from './simd/kernels.js';
+export * from './simd/packed-source.js';
+export * from './simd/simd-ops.js';
 export * from './tensors.js';
 export { Kernels } from './tfjs/kernels.js';
 export * from './tfjs/setup-tensorflow.js';

@@ -8,39 +8,45 @@ export interface WeightSpec {
   deviation?: number;
 }
 
-/** What a network may do with tensors. A network written against it runs on every engine. */
-export interface Ops<T> {
+/** What works on each row by itself. A decoder step needs no more than this and its attentions. */
+export interface RowOps<T> {
   input(name: string, type: 'float32' | 'int32', rank: number): T;
   weight(spec: WeightSpec): T;
   constant(value: FloatTensor): T;
 
   /** x [..., in], weight [out, in], bias [out] -> [..., out] */
   linear(x: T, weight: T, bias?: T): T;
-  /** Over the last two axes; the axes before them are equal. */
-  matMul(a: T, b: T, transposeB?: boolean): T;
   add(a: T, b: T): T;
-  subtract(a: T, b: T): T;
-  multiply(a: T, b: T): T;
   scale(x: T, factor: number): T;
-
   relu(x: T): T;
-  gelu(x: T): T;
   sigmoid(x: T): T;
-  tanh(x: T): T;
   softmax(x: T): T;
   /** Layer normalization over the last axis, of this width, without gain or bias. */
   normalize(x: T, width: number, epsilon: number): T;
   /** Does nothing outside training. */
   dropout(x: T): T;
-  /** x [time, batch, in], weight [4 hidden, in + hidden] with gates in the order i, c, f, o -> [time, batch, hidden] */
-  lstm(x: T, weight: T, bias: T, hidden: number): T;
 
   /** Rows of x: [rows, ...rest], indices [...shape] -> [...shape, ...rest] */
   gather(x: T, indices: T): T;
   /** x [rows, n], indices [rows, m] -> [rows, m] */
   pickColumns(x: T, indices: T): T;
   firstRows(x: T, count: number): T;
+  /** [rows, n], [rows, m] -> [rows, n + m] */
+  sideBySide(a: T, b: T): T;
   topK(x: T, k: number): { values: T; indices: T };
+}
+
+/** What a network may do with tensors. A network written against it runs on every engine. */
+export interface Ops<T> extends RowOps<T> {
+  /** Over the last two axes; the axes before them are equal. */
+  matMul(a: T, b: T): T;
+  subtract(a: T, b: T): T;
+  multiply(a: T, b: T): T;
+  gelu(x: T): T;
+  tanh(x: T): T;
+  /** x [time, batch, in], weight [4 hidden, in + hidden] with gates in the order i, c, f, o -> [time, batch, hidden] */
+  lstm(x: T, weight: T, bias: T, hidden: number): T;
+
   concat(parts: T[], axis: number): T;
   /** Equal parts of the last axis. */
   split(x: T, count: number): T[];

@@ -28,3 +28,11 @@ export const indexList = (values: number[]): IndexTensor => ({
 
 /** Added to a logit, it makes the probability exactly zero, and never the NaN that infinity can. */
 export const MASKED = -1e9;
+
+const { port1: closedPort } = new MessageChannel();
+closedPort.close();
+
+/** A buffer sent nowhere is freed at once. Left to the collector, large ones force a full collection every few posts. */
+export function freeNow({ buffer }: HostTensor['data']): void {
+  closedPort.postMessage(null, [buffer as ArrayBuffer]);
+}

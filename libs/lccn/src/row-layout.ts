@@ -1,6 +1,6 @@
 import { type HostTensor, indexList, indices } from '#engines';
 
-/** The inputs of a decoder's `RowLayout`, for posts with these numbers of rows. */
+/** The inputs with which `PaddedAttention` pads and packs the rows of posts with these numbers of rows. */
 export function rowLayoutFeed(name: 'fed' | 'asked', counts: number[]): Record<string, HostTensor> {
   const slots = Math.max(...counts);
   const rowOfSlot = indices([counts.length, slots]);

@@ -15,6 +15,7 @@ export async function profileEngine(
   const engine = await openEngine({ ...settings, threads: 1 });
   const seconds = { encoder: 0, decoder: 0 };
   const timed: Engine = {
+    ...engine,
     async compile(...args) {
       const program = await engine.compile(...args);
       return {

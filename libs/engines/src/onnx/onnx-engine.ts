@@ -1,7 +1,7 @@
 import { InferenceSession, Tensor } from 'onnxruntime-node';
 import type { Device, Engine, EngineSettings, Feed, Outputs, ResidentTensor } from '../engine.js';
 import { weightFor } from '../ops.js';
-import type { HostTensor } from '../tensors.js';
+import { freeNow, type HostTensor } from '../tensors.js';
 import { OnnxGraph } from './onnx-graph.js';
 import { OnnxOps } from './onnx-ops.js';
 
@@ -12,16 +12,12 @@ const REMEDIES: Record<Exclude<Device, 'cpu'>, string> = {
   webgpu: "install your GPU's driver (on Linux its Vulkan driver and the loader, Debian's libvulkan1)",
 };
 
-const { port1: closedPort } = new MessageChannel();
-closedPort.close();
-
 /** An output that goes back into a graph. The binding copies it to JavaScript on every device but WebGPU. */
 class Resident implements ResidentTensor {
   constructor(readonly tensor: Tensor) {}
 
   dispose(): void {
-    // A buffer sent nowhere is freed at once. Left to the collector, these force a full collection every few posts.
-    if (this.tensor.location === 'cpu') closedPort.postMessage(null, [(this.tensor.data as Float32Array).buffer as ArrayBuffer]);
+    if (this.tensor.location === 'cpu') freeNow(this.tensor.data as Float32Array);
     this.tensor.dispose();
   }
 }
@@ -65,6 +61,7 @@ async function createSession(
 
 export function openOnnxEngine(settings: EngineSettings): Engine {
   return {
+    leavesStepsToSimd: settings.device === 'cpu',
     async compile(graph, weights, isResident = () => false) {
       const onnx = new OnnxGraph();
       const outputs = graph(new OnnxOps(onnx, (spec) => weightFor(weights, spec)));

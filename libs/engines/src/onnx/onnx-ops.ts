@@ -27,11 +27,8 @@ export class OnnxOps implements Ops<string> {
     return bias ? this.add(product, bias) : product;
   }
 
-  matMul(a: string, b: string, transposeB = false): string {
-    return this.graph.node('MatMul', [a, transposeB ? this.transpose(b, [0, 1, 3, 2]) : b]);
-  }
-
   constant = (value: FloatTensor): string => this.graph.constant(value);
+  matMul = (a: string, b: string): string => this.graph.node('MatMul', [a, b]);
   add = (a: string, b: string): string => this.graph.node('Add', [a, b]);
   subtract = (a: string, b: string): string => this.graph.node('Sub', [a, b]);
   multiply = (a: string, b: string): string => this.graph.node('Mul', [a, b]);
@@ -45,6 +42,7 @@ export class OnnxOps implements Ops<string> {
   scope = (compute: () => string): string => compute();
   gather = (x: string, indices: string): string => this.graph.node('Gather', [x, indices], { axis: 0 });
   concat = (parts: string[], axis: number): string => this.graph.node('Concat', parts, { axis });
+  sideBySide = (a: string, b: string): string => this.concat([a, b], 1);
   reshape = (x: string, shape: number[]): string =>
     this.graph.node('Reshape', [x, this.graph.integers(shape)]);
   rows = (x: string): string => this.graph.node('Flatten', [x], { axis: -1 });

@@ -8,6 +8,7 @@ import { TfjsOps } from './tfjs-ops.js';
 export function openTfjsEngine(settings: EngineSettings): Engine {
   const tf = loadTensorflow(settings);
   return {
+    leavesStepsToSimd: false,
     compile(graph, weights, isResident = () => false) {
       const tensors = new Map(
         declaredWeights(graph).map((spec) => [

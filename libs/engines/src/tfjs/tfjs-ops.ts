@@ -40,11 +40,8 @@ export class TfjsOps implements Ops<Tensor> {
     return x.rank === 2 ? result : this.tf.reshape(result, [...x.shape.slice(0, -1), weight.shape[0]]);
   }
 
-  matMul(a: Tensor, b: Tensor, transposeB = false): Tensor {
-    return transposeB ? this.fast.matMulTransposed(a, b) : this.fast.matMul(a, b);
-  }
-
   constant = ({ data, shape }: FloatTensor): Tensor => this.tf.tensor(data, shape);
+  matMul = (a: Tensor, b: Tensor): Tensor => this.fast.matMul(a, b);
   add = (a: Tensor, b: Tensor): Tensor => this.tf.add(a, b);
   subtract = (a: Tensor, b: Tensor): Tensor => this.tf.sub(a, b);
   multiply = (a: Tensor, b: Tensor): Tensor => this.tf.mul(a, b);
@@ -58,6 +55,7 @@ export class TfjsOps implements Ops<Tensor> {
   firstRows = (x: Tensor, count: number): Tensor => this.tf.slice(x, 0, count);
   topK = (x: Tensor, k: number): { values: Tensor; indices: Tensor } => this.tf.topk(x, k);
   concat = (parts: Tensor[], axis: number): Tensor => this.tf.concat(parts, axis);
+  sideBySide = (a: Tensor, b: Tensor): Tensor => this.concat([a, b], 1);
   split = (x: Tensor, count: number): Tensor[] => this.tf.split(x, count, x.rank - 1);
   rows = (x: Tensor): Tensor => this.tf.reshape(x, [-1, x.shape[x.rank - 1]]);
   transpose = (x: Tensor, order: number[]): Tensor => this.tf.transpose(x, order);
@@ -103,7 +101,7 @@ export class TfjsOps implements Ops<Tensor> {
     const [oneHot] = this.kernels.run('OneHot', inputs, { T: 'float32', TI: 'int32', axis: -1 });
     const swap = (x: Tensor): Tensor => tf.transpose(x, [0, 2, 1, 3]);
     return {
-      spread: (byRelation) => swap(this.matMul(swap(byRelation), oneHot, true)),
+      spread: (byRelation) => swap(this.fast.matMulTransposed(swap(byRelation), oneHot)),
       sum: (byPair) => swap(this.matMul(swap(byPair), oneHot)),
     };
   }

@@ -1,4 +1,15 @@
-import { floats, type Graph, type HostTensor, indices, Layers, MASKED, type Ops } from '#engines';
+import {
+  attend,
+  floats,
+  type Graph,
+  type HostTensor,
+  indices,
+  Layers,
+  MASKED,
+  type Ops,
+  keyHeads,
+  splitHeads,
+} from '#engines';
 import type { Bert } from './bert-folder.js';
 
 /** BERT's first `layers` layers, under the weight names of the hub's files. `states` is [B, N, hidden]. */
@@ -34,7 +45,14 @@ export const bertGraph =
         const [queries, keys, values] = ['query', 'key', 'value'].map((part) =>
           layers.dense(`${name}.attention.self.${part}`, x, width, width),
         );
-        const context = layers.attend(queries, layers.keyHeads(keys), layers.splitHeads(values), padding);
+        const context = attend(
+          ops,
+          layers.scaleQueries(queries),
+          keyHeads(ops, keys, layers),
+          splitHeads(ops, values, layers),
+          padding,
+          layers,
+        );
         const attended = normalize(
           `${name}.attention.output`,
           ops.add(x, layers.dense(`${name}.attention.output.dense`, context, width, width)),

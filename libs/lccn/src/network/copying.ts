@@ -1,5 +1,5 @@
-import type { Blocks } from './blocks.js';
-import { type Memory, RowLayout } from './decoder.js';
+import type { RowBlocks } from './blocks.js';
+import type { DecoderAttention } from './decoder.js';
 
 /** The terms of Eq. 8, for each row that is asked for its next token. */
 export interface NextToken<T> {
@@ -14,21 +14,8 @@ export interface NextToken<T> {
   };
 }
 
-/** Eq. 5-7. `copyBias` [B, 1, 1, M] masks padding, and the words that a selector left out. */
-function copyAttention<T>(blocks: Blocks<T>, states: T, memory: Memory<T>): { attention: T; context: T } {
-  const { ops, width } = blocks;
-  const layout = new RowLayout(ops, 'asked');
-  const queries = layout.pad(ops.scale(blocks.project('copy.query', states), 1 / Math.sqrt(width)));
-  const scores = ops.matMul(ops.reshape(queries, [0, 1, -1, width]), memory['copy.key']); // Eq. 5
-  const attention = ops.softmax(ops.add(scores, ops.input('copyBias', 'float32', 4))); // Eq. 6
-  return {
-    attention: layout.pack(attention),
-    context: layout.pack(ops.matMul(attention, memory['copy.value'])),
-  }; // Eq. 7
-}
-
 /** Eq. 11, with the outer matrix tied to the embeddings. */
-function generationLogits<T>(blocks: Blocks<T>, features: T, featureWidth: number, shortlist: number): T {
+function generationLogits<T>(blocks: RowBlocks<T>, features: T, featureWidth: number, shortlist: number): T {
   const { ops, width, shape } = blocks;
   const hidden = ops.scale(
     blocks.dense('generation.hidden', features, featureWidth, width, 0.5),
@@ -44,17 +31,18 @@ function generationLogits<T>(blocks: Blocks<T>, features: T, featureWidth: numbe
 }
 
 export function nextToken<T>(
-  blocks: Blocks<T>,
+  blocks: RowBlocks<T>,
   states: T,
-  memory: Memory<T>,
+  decoder: DecoderAttention<T>,
   shortlist: number,
 ): NextToken<T> {
   const { ops, width, shape } = blocks;
   if (shape.architecture === 'transformer') {
     return { generationLogits: generationLogits(blocks, states, width, shortlist) };
   }
-  const { attention, context } = copyAttention(blocks, states, memory);
-  const features = ops.concat([states, context], 1);
+  const queries = ops.scale(blocks.project('copy.query', states), 1 / Math.sqrt(width));
+  const { attention, context } = decoder.toCopyable(queries);
+  const features = ops.sideBySide(states, context);
   return {
     generationLogits: generationLogits(blocks, features, 2 * width, shortlist),
     copy: { attention, gateLogit: blocks.dense('gate', features, 2 * width, 1, 0.1) },

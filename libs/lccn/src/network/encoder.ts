@@ -1,4 +1,4 @@
-import type { RelationSpec, RelationTable } from '#engines';
+import { attend, keyHeads, mergeHeads, type RelationSpec, type RelationTable, splitHeads } from '#engines';
 import { relationCount } from '#lattice';
 import type { Shape } from '../config.js';
 import { type Blocks, BRANCH_GAIN } from './blocks.js';
@@ -28,21 +28,21 @@ function latticeAttention<T>(
     deviation: 0.3,
   });
 
-  const queries = blocks.queryHeads(blocks.project(`${name}.query`, x)); // [B, H, M, d / H]
-  const keys = blocks.keyHeads(blocks.project(`${name}.key`, x));
-  const values = blocks.splitHeads(blocks.project(`${name}.value`, x));
+  const queries = splitHeads(ops, blocks.query(name, x), blocks); // [B, H, M, d / H]
+  const keys = keyHeads(ops, blocks.project(`${name}.key`, x), blocks);
+  const values = splitHeads(ops, blocks.project(`${name}.value`, x), blocks);
 
   const scores = ops.add(ops.matMul(queries, keys), relations.spread(ops.linear(queries, relationKeys))); // Eq. 2
   const weights = ops.softmax(ops.add(scores, padding)); // Eq. 3: [B, H, M, M]
-  return blocks.mergeHeads(
-    ops.add(ops.matMul(weights, values), ops.linear(relations.sum(weights), relationValues)),
-  ); // Eq. 4
+  const context = ops.add(ops.matMul(weights, values), ops.linear(relations.sum(weights), relationValues)); // Eq. 4
+  return mergeHeads(ops, context, blocks);
 }
 
 function plainAttention<T>(blocks: Blocks<T>, name: string, x: T, padding: T): T {
-  const keys = blocks.keyHeads(blocks.project(`${name}.key`, x));
-  const values = blocks.splitHeads(blocks.project(`${name}.value`, x));
-  return blocks.attend(blocks.project(`${name}.query`, x), keys, values, padding);
+  const { ops } = blocks;
+  const keys = keyHeads(ops, blocks.project(`${name}.key`, x), blocks);
+  const values = splitHeads(ops, blocks.project(`${name}.value`, x), blocks);
+  return attend(ops, blocks.query(name, x), keys, values, padding, blocks);
 }
 
 /** Section III-C's H: [B, M, d] */

@@ -1,12 +1,14 @@
 import type { Graph, Ops } from '#engines';
 import type { Shape } from '../config.js';
-import { Blocks } from './blocks.js';
+import { Blocks, type RowBlocks } from './blocks.js';
 import { type NextToken, nextToken } from './copying.js';
-import { cacheNames, decodeRows, memorize, memoryNames } from './decoder.js';
+import { type DecoderAttention, decodeRows } from './decoder.js';
 import { encodeLattice, keywordLogits } from './encoder.js';
+import { keysAndValues, layerNames, memorize, sourceNames } from './memory.js';
+import { PaddedAttention } from './padded-attention.js';
 
-const inputs = <T>(ops: Ops<T>, names: string[], rank: number): Record<string, T> =>
-  Object.fromEntries(names.map((name) => [name, ops.input(name, 'float32', rank)]));
+const inputs = <T>(ops: Ops<T>, attentions: string[]): Record<string, T> =>
+  Object.fromEntries(keysAndValues(attentions).map((name) => [name, ops.input(name, 'float32', 4)]));
 
 /** ONNX wants an output's name to differ from every input's. */
 export const NEXT = 'next.';
@@ -17,10 +19,9 @@ const renewed = <T>(tensors: Record<string, T>): Record<string, T> =>
 export function wholePass<T>(ops: Ops<T>, shape: Shape): NextToken<T> & { keywordLogits: T } {
   const blocks = new Blocks(ops, shape);
   const encoded = encodeLattice(blocks);
-  const memory = memorize(blocks, encoded);
-  const { states } = decodeRows(blocks, memory);
+  const attention = new PaddedAttention(ops, shape, memorize(blocks, encoded));
   return {
-    ...nextToken(blocks, states, memory, shape.vocabularySize),
+    ...nextToken(blocks, decodeRows(blocks, attention), attention, shape.vocabularySize),
     keywordLogits: keywordLogits(blocks, encoded),
   };
 }
@@ -48,31 +49,43 @@ export const keepGraph =
   (shape: Shape): Graph =>
   (ops) => {
     const kept = ops.input('keptPosts', 'int32', 1);
-    const memory = Object.entries(inputs(ops, memoryNames(shape), 4));
+    const memory = Object.entries(inputs(ops, sourceNames(shape)));
     return renewed(Object.fromEntries(memory.map(([name, tensor]) => [name, ops.gather(tensor, kept)])));
   };
 
-/** One step of the search. Of the generation distribution, only its top and the post's own characters come out. */
-export const stepGraph =
-  (shape: Shape, shortlist: number, top: number): Graph =>
-  (ops) => {
-    const blocks = new Blocks(ops, shape);
-    const memory = inputs(ops, memoryNames(shape), 4);
-    const { states, cache } = decodeRows(blocks, memory, {
-      past: inputs(ops, cacheNames(shape), 4),
-      askedRows: ops.input('askedRows', 'int32', 1),
-    });
-    const { generationLogits, copy } = nextToken(blocks, states, memory, shortlist);
-    const generation = ops.softmax(generationLogits);
-    const { values, indices } = ops.topK(generation, top);
-    const outputs = { ...renewed(cache), topProbabilities: values, topIds: indices };
-    if (!copy) return outputs;
+export interface StepSize {
+  shortlist: number;
+  top: number;
+}
 
-    const sourceIds = ops.gather(ops.input('listedIds', 'int32', 2), ops.input('askedPosts', 'int32', 1));
-    return {
-      ...outputs,
-      gate: ops.sigmoid(copy.gateLogit),
-      attention: copy.attention,
-      sourceProbabilities: ops.pickColumns(generation, sourceIds),
-    };
+/** One step of the search. Of the generation distribution, only its top and the post's own characters come out. */
+export function searchStep<T>(
+  blocks: RowBlocks<T>,
+  attention: DecoderAttention<T>,
+  { shortlist, top }: StepSize,
+): Record<string, T> {
+  const { ops } = blocks;
+  const states = decodeRows(blocks, attention, ops.input('askedRows', 'int32', 1));
+  const { generationLogits, copy } = nextToken(blocks, states, attention, shortlist);
+  const generation = ops.softmax(generationLogits);
+  const { values, indices } = ops.topK(generation, top);
+  const outputs = { topProbabilities: values, topIds: indices };
+  if (!copy) return outputs;
+
+  const sourceIds = ops.gather(ops.input('listedIds', 'int32', 2), ops.input('askedPosts', 'int32', 1));
+  return {
+    ...outputs,
+    gate: ops.sigmoid(copy.gateLogit),
+    attention: copy.attention,
+    sourceProbabilities: ops.pickColumns(generation, sourceIds),
+  };
+}
+
+export const stepGraph =
+  (shape: Shape, size: StepSize): Graph =>
+  (ops) => {
+    const [memory, past] = [inputs(ops, sourceNames(shape)), inputs(ops, layerNames(shape, 'self'))];
+    const attention = new PaddedAttention(ops, shape, memory, past);
+    const outputs = searchStep(new Blocks(ops, shape), attention, size);
+    return { ...outputs, ...renewed(attention.cache) };
   };

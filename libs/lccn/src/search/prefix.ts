@@ -1,11 +1,10 @@
 /** The characters fed so far. The decoder's state depends on nothing else, so hypotheses with one prefix share a row. */
 export class Prefix {
   readonly depth: number;
-  /** Where its first head is in the decoder's cache, once it has been fed. */
+  /** Its row in the step that feeds it. */
+  row = -1;
+  /** Where its first head is in a padded batch's cache, once it has been fed. */
   cacheCell = -1;
-  /** Its column among the post's visible rows, valid for the step at `seenAtDepth`. */
-  column = -1;
-  seenAtDepth = -1;
   private readonly children: Prefix[] = [];
 
   constructor(
