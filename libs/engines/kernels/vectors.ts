@@ -11,6 +11,7 @@ export function sumLanes(x: v128): f32 {
 
 /** The four floats at `at`, with `filler` in place of those at or past `end`. */
 export function loadBefore(at: usize, end: usize, filler: f32): v128 {
+  if (at + 16 <= end) return v128.load(at);
   const inside = i32x4.lt_s(i32x4(0, 4, 8, 12), i32x4.splat(i32(end - at)));
   return v128.bitselect(v128.load(at), f32x4.splat(filler), inside);
 }
@@ -35,18 +36,27 @@ export function dot(a: usize, b: usize, bytes: usize): f32 {
   return sum;
 }
 
-function hornerStep(sum: v128, x: v128, coefficient: f32): v128 {
-  return f32x4.add(f32x4.mul(sum, x), f32x4.splat(coefficient));
+/** V8 builds a vector constant anew at each use, in four instructions, and loads one in a single instruction. */
+const CONSTANTS = memory.data<f32>([-30, Mathf.LOG2E, Mathf.LN2, ROUNDER]);
+const CUT_OFF = CONSTANTS;
+const LOG2E = CONSTANTS + 4;
+const LN2 = CONSTANTS + 8;
+const ROUNDER_AT = CONSTANTS + 12;
+const INVERSE_FACTORIALS = memory.data<f32>([1, 1, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120]);
+
+function hornerStep(sum: v128, x: v128, power: i32): v128 {
+  return f32x4.add(f32x4.mul(sum, x), v128.load32_splat(INVERSE_FACTORIALS + 4 * power));
 }
 
-/** e^x for x <= 0, as 2^n times a series in what is left, to 3 parts in a million. Below -60 it is exactly zero. */
+/** e^x for x <= 0, as 2^n times a series in what is left, to 3 parts in a million. Below the cut-off it is exactly zero. */
 export function exponential(x: v128): v128 {
-  const isCounted = f32x4.gt(x, f32x4.splat(-60));
+  const isCounted = f32x4.gt(x, v128.load32_splat(CUT_OFF));
   x = v128.and(x, isCounted);
-  const rounded = f32x4.add(f32x4.mul(x, f32x4.splat(Mathf.LOG2E)), f32x4.splat(ROUNDER));
-  const rest = f32x4.sub(x, f32x4.mul(f32x4.sub(rounded, f32x4.splat(ROUNDER)), f32x4.splat(Mathf.LN2)));
-  let series = hornerStep(f32x4.splat(1.0 / 120), rest, 1.0 / 24);
-  series = hornerStep(hornerStep(series, rest, 1.0 / 6), rest, 0.5);
-  series = hornerStep(hornerStep(series, rest, 1), rest, 1);
+  const rounder = v128.load32_splat(ROUNDER_AT);
+  const rounded = f32x4.add(f32x4.mul(x, v128.load32_splat(LOG2E)), rounder);
+  const rest = f32x4.sub(x, f32x4.mul(f32x4.sub(rounded, rounder), v128.load32_splat(LN2)));
+  let series = hornerStep(v128.load32_splat(INVERSE_FACTORIALS + 4 * 5), rest, 4);
+  series = hornerStep(hornerStep(series, rest, 3), rest, 2);
+  series = hornerStep(hornerStep(series, rest, 1), rest, 0);
   return v128.and(i32x4.add(series, i32x4.shl(rounded, 23)), isCounted);
 }

@@ -21,7 +21,8 @@ export function mergeHeads<T>(ops: Ops<T>, x: T, { width }: Heads): T {
 }
 
 /** Scaled queries [B, N, d], keys [B, H, d / H, M], values [B, H, M, d / H], bias [B, 1, 1 or N, M] -> [B, N, d] */
-export function attend<T>(ops: Ops<T>, queries: T, keys: T, values: T, bias: T, heads: Heads): T {
-  const weights = ops.softmax(ops.add(ops.matMul(splitHeads(ops, queries, heads), keys), bias));
+export function attend<T>(ops: Ops<T>, queries: T, keys: T, values: T, bias: T | undefined, heads: Heads): T {
+  const scores = ops.matMul(splitHeads(ops, queries, heads), keys);
+  const weights = ops.softmax(bias ? ops.add(scores, bias) : scores);
   return mergeHeads(ops, ops.matMul(weights, values), heads);
 }

@@ -33,6 +33,9 @@ const { port1: closedPort } = new MessageChannel();
 closedPort.close();
 
 /** A buffer sent nowhere is freed at once. Left to the collector, large ones force a full collection every few posts. */
-export function freeNow({ buffer }: HostTensor['data']): void {
-  closedPort.postMessage(null, [buffer as ArrayBuffer]);
+export function freeNow(arrays: HostTensor['data'][]): void {
+  closedPort.postMessage(
+    null,
+    arrays.map(({ buffer }) => buffer as ArrayBuffer),
+  );
 }

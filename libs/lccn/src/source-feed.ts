@@ -91,15 +91,14 @@ function trieFeed(
   return feed;
 }
 
-/** The encoder's inputs. */
-export function sourceFeed(
+/** The inputs of `embedTokens`. */
+export function tokenFeed(
   posts: Token[][],
   vocabulary: Vocabulary,
   shape: Shape,
 ): Record<string, HostTensor> {
-  const feed = { starts: tokenTable(posts, ({ start }) => start), padding: tokenMask(posts, () => true) };
   if (shape.architecture !== 'lccn')
-    return { ...feed, tokenIds: tokenTable(posts, ({ text }) => vocabulary.idOf(text)) };
+    return { tokenIds: tokenTable(posts, ({ text }) => vocabulary.idOf(text)) };
 
   const places = new Map<number, number>();
   const placeOf = (id: number): number => places.get(id) ?? places.set(id, places.size).size - 1;
@@ -109,11 +108,26 @@ export function sourceFeed(
   const [backward, forward] = DIRECTIONS.map((direction) =>
     trieFeed(posts, characters, places.size, direction),
   );
+  return { ...backward, ...forward, distinctCharacters: indexList([...places.keys()]) };
+}
+
+/** The inputs of `encodeLattice` that say where the tokens stand. */
+export function positionFeed(posts: Token[][], shape: Shape): Record<string, HostTensor> {
   return {
-    ...feed,
-    ...backward,
-    ...forward,
-    distinctCharacters: indexList([...places.keys()]),
-    ...relationFeed(relationsOf(posts, shape.radius), relationSpec(shape)),
+    starts: tokenTable(posts, ({ start }) => start),
+    ...(shape.architecture === 'lccn' && relationFeed(relationsOf(posts, shape.radius), relationSpec(shape))),
+  };
+}
+
+/** All of the encoder's inputs. */
+export function sourceFeed(
+  posts: Token[][],
+  vocabulary: Vocabulary,
+  shape: Shape,
+): Record<string, HostTensor> {
+  return {
+    ...tokenFeed(posts, vocabulary, shape),
+    ...positionFeed(posts, shape),
+    padding: tokenMask(posts, () => true),
   };
 }

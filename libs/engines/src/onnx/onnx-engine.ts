@@ -17,7 +17,7 @@ class Resident implements ResidentTensor {
   constructor(readonly tensor: Tensor) {}
 
   dispose(): void {
-    if (this.tensor.location === 'cpu') freeNow(this.tensor.data as Float32Array);
+    if (this.tensor.location === 'cpu') freeNow([this.tensor.data as Float32Array]);
     this.tensor.dispose();
   }
 }

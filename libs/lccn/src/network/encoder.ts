@@ -17,7 +17,7 @@ function latticeAttention<T>(
   name: string,
   x: T,
   relations: RelationTable<T>,
-  padding: T,
+  padding?: T,
 ): T {
   const { ops, width, heads } = blocks;
   const [count, headWidth] = [relationCount(blocks.shape.radius), width / heads];
@@ -33,27 +33,29 @@ function latticeAttention<T>(
   const values = splitHeads(ops, blocks.project(`${name}.value`, x), blocks);
 
   const scores = ops.add(ops.matMul(queries, keys), relations.spread(ops.linear(queries, relationKeys))); // Eq. 2
-  const weights = ops.softmax(ops.add(scores, padding)); // Eq. 3: [B, H, M, M]
+  const weights = ops.softmax(padding ? ops.add(scores, padding) : scores); // Eq. 3: [B, H, M, M]
   const context = ops.add(ops.matMul(weights, values), ops.linear(relations.sum(weights), relationValues)); // Eq. 4
   return mergeHeads(ops, context, blocks);
 }
 
-function plainAttention<T>(blocks: Blocks<T>, name: string, x: T, padding: T): T {
+function plainAttention<T>(blocks: Blocks<T>, name: string, x: T, padding?: T): T {
   const { ops } = blocks;
   const keys = keyHeads(ops, blocks.project(`${name}.key`, x), blocks);
   const values = splitHeads(ops, blocks.project(`${name}.value`, x), blocks);
   return attend(ops, blocks.query(name, x), keys, values, padding, blocks);
 }
 
-/** Section III-C's H: [B, M, d] */
-export function encodeLattice<T>(blocks: Blocks<T>): T {
+/** [B, M, d] */
+export function embedTokens<T>(blocks: Blocks<T>): T {
   const { ops, shape } = blocks;
-  const padding = ops.input('padding', 'float32', 4); // [B, 1, 1, M]
-  const relations = shape.architecture === 'lccn' ? ops.relationTable(relationSpec(shape)) : undefined;
+  if (shape.architecture === 'lccn') return composeTokens(blocks);
+  return ops.gather(blocks.embeddings(), ops.input('tokenIds', 'int32', 2));
+}
 
-  const tokens = relations
-    ? composeTokens(blocks)
-    : ops.gather(blocks.embeddings(), ops.input('tokenIds', 'int32', 2));
+/** Section III-C's H: [B, M, d]. A lone post needs no `padding` [B, 1, 1, M]. */
+export function encodeLattice<T>(blocks: Blocks<T>, tokens: T, padding?: T): T {
+  const { ops, shape } = blocks;
+  const relations = shape.architecture === 'lccn' ? ops.relationTable(relationSpec(shape)) : undefined;
   let x = blocks.positioned(tokens, ops.input('starts', 'int32', 2));
   for (let layer = 0; layer < shape.encoderLayers; layer++) {
     const name = `encoder.${layer}`;

@@ -3,7 +3,7 @@ import type { Shape } from '../config.js';
 import { Blocks, type RowBlocks } from './blocks.js';
 import { type NextToken, nextToken } from './copying.js';
 import { type DecoderAttention, decodeRows } from './decoder.js';
-import { encodeLattice, keywordLogits } from './encoder.js';
+import { embedTokens, encodeLattice, keywordLogits } from './encoder.js';
 import { keysAndValues, layerNames, memorize, sourceNames } from './memory.js';
 import { PaddedAttention } from './padded-attention.js';
 
@@ -15,10 +15,13 @@ export const NEXT = 'next.';
 const renewed = <T>(tensors: Record<string, T>): Record<string, T> =>
   Object.fromEntries(Object.entries(tensors).map(([name, tensor]) => [NEXT + name, tensor]));
 
+const encodePadded = <T>(blocks: Blocks<T>): T =>
+  encodeLattice(blocks, embedTokens(blocks), blocks.ops.input('padding', 'float32', 4));
+
 /** The teacher-forced pass of training: every row of every summary at once. */
 export function wholePass<T>(ops: Ops<T>, shape: Shape): NextToken<T> & { keywordLogits: T } {
   const blocks = new Blocks(ops, shape);
-  const encoded = encodeLattice(blocks);
+  const encoded = encodePadded(blocks);
   const attention = new PaddedAttention(ops, shape, memorize(blocks, encoded));
   return {
     ...nextToken(blocks, decodeRows(blocks, attention), attention, shape.vocabularySize),
@@ -33,15 +36,28 @@ export const wholeGraph =
     return { ...rest, ...copy };
   };
 
+const encoderOutputs = <T>(blocks: Blocks<T>, encoded: T): Record<string, T> => ({
+  ...renewed(memorize(blocks, encoded)),
+  keywordScores: blocks.ops.sigmoid(keywordLogits(blocks, encoded)),
+});
+
 export const encodeGraph =
   (shape: Shape): Graph =>
   (ops) => {
     const blocks = new Blocks(ops, shape);
-    const encoded = encodeLattice(blocks);
-    return {
-      ...renewed(memorize(blocks, encoded)),
-      keywordScores: ops.sigmoid(keywordLogits(blocks, encoded)),
-    };
+    return encoderOutputs(blocks, encodePadded(blocks));
+  };
+
+/** With `encodeLoneGraph`, the encoder in two parts: a batch's posts share many tokens, and nothing after that. */
+export const embedGraph =
+  (shape: Shape): Graph =>
+  (ops) => ({ tokens: embedTokens(new Blocks(ops, shape)) });
+
+export const encodeLoneGraph =
+  (shape: Shape): Graph =>
+  (ops) => {
+    const blocks = new Blocks(ops, shape);
+    return encoderOutputs(blocks, encodeLattice(blocks, ops.input('tokens', 'float32', 3)));
   };
 
 /** Drops the memory of finished posts. */

@@ -1,9 +1,9 @@
 import { type Engine, type FloatTensor, freeNow, type HostTensor, PackedSource, SimdOps } from '#engines';
 import type { Model } from '../model-folder.js';
 import { Blocks } from '../network/blocks.js';
-import { encodeGraph, NEXT, searchStep, type StepSize } from '../network/graphs.js';
+import { embedGraph, encodeLoneGraph, NEXT, searchStep, type StepSize } from '../network/graphs.js';
 import { layerNames, sourceNames } from '../network/memory.js';
-import { longest, sourceFeed } from '../source-feed.js';
+import { longest, positionFeed, tokenFeed } from '../source-feed.js';
 import type { Batch, Encode } from './batch.js';
 import { RaggedAttention, type RaggedState } from './ragged-attention.js';
 import { rowFeed } from './step-rows.js';
@@ -17,7 +17,8 @@ export async function openRagged(
   { config: { shape }, vocabulary, weights }: Model,
   size: StepSize,
 ): Promise<Encode> {
-  const encode = await engine.compile(encodeGraph(shape), weights);
+  const embed = await engine.compile(embedGraph(shape), weights);
+  const encode = await engine.compile(encodeLoneGraph(shape), weights);
   const ops = new SimdOps(weights);
   const blocks = new Blocks(ops, shape);
   const { heap } = ops;
@@ -44,20 +45,27 @@ export async function openRagged(
     const past = new Map(layerNames(shape, 'self').map((name) => [name, []]));
     const state: RaggedState = { sources: [], longestSource: longest(posts), past, owned: [] };
     const keywordScores: Float32Array[] = [];
+    const embedded = (await embed.run(tokenFeed(posts, vocabulary, shape))).host.tokens.data as Float32Array;
     try {
-      for (const tokens of posts) {
-        const source = sourceFeed([tokens], vocabulary, shape);
-        const { host } = await encode.run(source);
+      for (const [post, tokens] of posts.entries()) {
+        const first = post * state.longestSource * shape.width;
+        const data = embedded.subarray(first, first + tokens.length * shape.width);
+        const positions = positionFeed([tokens], shape);
+        const { host } = await encode.run({
+          ...positions,
+          tokens: { data, shape: [1, tokens.length, shape.width] },
+        });
         keywordScores.push(host.keywordScores.data.slice() as Float32Array);
         heap.owning(state.owned, () =>
           state.sources.push(new Map(sourceNames(shape).map((name) => [name, pack(host, name)]))),
         );
-        for (const { data } of Object.values(host)) freeNow(data);
+        freeNow(Object.values({ ...positions, ...host }).map(({ data }) => data));
       }
     } catch (error) {
       heap.release(state.owned);
       throw error;
     }
+    freeNow([embedded]);
     return batchOf(state, keywordScores);
   };
 }

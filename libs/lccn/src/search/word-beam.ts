@@ -13,6 +13,7 @@ import { Prefix } from './prefix.js';
 import type { Salience } from './salience.js';
 import type { Rules } from './summary-rules.js';
 
+const LIKELY_STEP = 3;
 const bestFirst = (a: Hypothesis, b: Hypothesis): number => averageScore(b) - averageScore(a);
 
 /** Algorithm 1 for one post. Every live hypothesis has fed the same number of characters. */
@@ -79,8 +80,9 @@ export class WordBeamSearch {
     const candidates: Candidate[] = [];
     let best = this.bestElsewhere();
     this.ready.forEach((parent, row) => {
-      // A token's reward is seldom more than `salience`.
-      const least = Math.exp(best - margin - salience - scoreOf(parent));
+      // A token's reward is seldom more than `salience`, and a parent's best child seldom far behind it.
+      const expected = Math.max(best, scoreOf(parent) - LIKELY_STEP);
+      const least = Math.exp(expected - margin - salience - scoreOf(parent));
       this.nextTokens.visit(outputs, firstRow + row, least, (emission, probability, copiedFrom) => {
         const length = parent.length + emission.ids.length;
         if (emission.ids.length === 0 ? length < minLength : length > maxLength) return;
