@@ -51,9 +51,6 @@ async function fullPass({ config, vocabulary, weights }, summaries) {
   return { rows, logProbabilities, tokens: batch.tokens[0] };
 }
 
-const search = async (model, requests, settings = {}) =>
-  (await Searcher.open(engine, model, { ...UNBOUNDED, ...settings })).search(requests);
-
 describe('the likelihood', () => {
   it.each(['北京大北京', '好北京大', '大学北京'])(
     'of %s is the sum over its enumerated segmentations',
@@ -86,7 +83,15 @@ describe('the likelihood', () => {
   );
 });
 
-describe('the search', () => {
+describe.each([
+  ['SIMD kernels', true],
+  ['padded graphs', false],
+])('the search, with its steps on %s,', (_, leavesStepsToSimd) => {
+  const search = async (model, requests, settings = {}) =>
+    (await Searcher.open({ ...engine, leavesStepsToSimd }, model, { ...UNBOUNDED, ...settings })).search(
+      requests,
+    );
+
   // Its scores come from cached steps, so this also holds those to a full pass.
   it.each(ARCHITECTURES)(
     'of an unbounded %s finds every summary, with the score of Eq. 12',
@@ -137,7 +142,7 @@ describe('the search', () => {
   });
 
   it.each([true, false])(
-    'gives a post the same result alone and in a padded batch (word beam: %s)',
+    'gives a post the same result alone and in a batch (word beam: %s)',
     async (wordBeam) => {
       const model = tinyModel();
       const settings = { beam: 3, margin: 4, maxLength: 12, minLength: 3, wordBeam };

@@ -1,50 +1,68 @@
 import { type Engine, openEngine } from '#engines';
 import { tokenCount } from '#lattice';
-import { readModel, Searcher } from '#lccn';
+import { type Model, readModel, Searcher, type SearchRequest, type SearchSettings } from '#lccn';
 import { describeModel, type SelectedPost } from '#summary';
 import type { BenchSettings } from '../commands/bench.js';
 import { rounded, secondsOf } from './measures.js';
 
 const BATCH = 10;
 
-/** Milliseconds a post in the encoder's graph, the decoder's, and the TypeScript around them, on one thread. */
-export async function profileEngine(
-  posts: SelectedPost[],
-  settings: BenchSettings,
-): Promise<Record<'encoder' | 'decoder' | 'search', number>> {
-  const engine = await openEngine({ ...settings, threads: 1 });
-  const seconds = { encoder: 0, decoder: 0 };
-  const timed: Engine = {
-    ...engine,
-    async compile(...args) {
+/** A searcher that adds up its seconds in the encoder's graphs, in the decoder's, and outside both. */
+class TimedSearcher {
+  seconds = { encoder_graphs: 0, decoder_graphs: 0, outside_graphs: 0 };
+  private searcher!: Searcher;
+
+  static async open(engine: Engine, model: Model, settings: SearchSettings): Promise<TimedSearcher> {
+    const timed = new TimedSearcher();
+    const compile: Engine['compile'] = async (...args) => {
       const program = await engine.compile(...args);
       return {
         async run(feed) {
           const began = performance.now();
           const outputs = await program.run(feed);
-          seconds['keywordScores' in outputs.host ? 'encoder' : 'decoder'] +=
-            (performance.now() - began) / 1000;
+          const seconds = (performance.now() - began) / 1000;
+          timed.seconds['fedIds' in feed || 'keptPosts' in feed ? 'decoder_graphs' : 'encoder_graphs'] +=
+            seconds;
+          timed.seconds.outside_graphs -= seconds;
           return outputs;
         },
       };
-    },
-  };
+    };
+    timed.searcher = await Searcher.open({ ...engine, compile }, model, settings);
+    return timed;
+  }
+
+  async search(requests: SearchRequest[]): Promise<void> {
+    const seconds = await secondsOf(() => this.searcher.search(requests));
+    this.seconds.outside_graphs += seconds;
+  }
+}
+
+/** Milliseconds a post on one thread. Where the steps run on SIMD kernels, it also times them as the engine's graphs, in turn. */
+export async function profileEngine(posts: SelectedPost[], settings: BenchSettings): Promise<object> {
+  const engine = await openEngine({ ...settings, threads: 1 });
   const model = await readModel((await describeModel(settings.model)).folder);
-  const { search } = model.config;
-  const searcher = await Searcher.open(timed, model, { ...search, beam: settings.beam ?? search.beam });
+  const search = { ...model.config.search, beam: settings.beam ?? model.config.search.beam };
+  const searchers = {
+    graph_steps: await TimedSearcher.open({ ...engine, leavesStepsToSimd: false }, model, search),
+    ...(engine.leavesStepsToSimd && { simd_steps: await TimedSearcher.open(engine, model, search) }),
+  };
   const requests = posts
     .filter(({ method }) => method === 'lccn')
     .map(({ lattice }) => ({ lattice }))
     .sort((a, b) => tokenCount(a.lattice) - tokenCount(b.lattice));
   const searchAll = async (): Promise<void> => {
-    seconds.encoder = seconds.decoder = 0;
+    for (const timed of Object.values(searchers))
+      timed.seconds = { encoder_graphs: 0, decoder_graphs: 0, outside_graphs: 0 };
     for (let first = 0; first < requests.length; first += BATCH)
-      await searcher.search(requests.slice(first, first + BATCH));
+      for (const timed of Object.values(searchers)) await timed.search(requests.slice(first, first + BATCH));
   };
 
   await searchAll(); // warms up
-  const total = await secondsOf(searchAll);
-  const perPost = (spent: number): number => rounded((1000 * spent) / posts.length);
-  const { encoder, decoder } = seconds;
-  return { encoder: perPost(encoder), decoder: perPost(decoder), search: perPost(total - encoder - decoder) };
+  await searchAll();
+  const perPost = ({ seconds }: TimedSearcher): object =>
+    Object.fromEntries(
+      Object.entries(seconds).map(([part, spent]) => [part, rounded((1000 * spent) / posts.length)]),
+    );
+  return Object.fromEntries(Object.entries(searchers).map(([name, timed]) => [name, perPost(timed)]));
 }
