@@ -136,12 +136,3 @@ describe('engines and devices', () => {
     expect(stderr).toMatch(advice);
   });
 });
-
-it('bench gives its ratios', () => {
-  const { posts, ratios } = JSON.parse(zhaiyao(['bench', SAMPLES, '--rounds=1', '--json']));
-  expect(posts).toBe(readFileSync(SAMPLES, 'utf8').trim().split('\n').length);
-  expect(Object.keys(ratios)).toEqual(
-    expect.arrayContaining(['batched_vs_single', 'pipeline_vs_engine', 'idle_latency_vs_engine']),
-  );
-  for (const ratio of Object.values(ratios)) expect(ratio).toBeGreaterThan(0);
-});

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -13,6 +14,7 @@ const DEBIAN_PACKAGES: Record<string, () => unknown> = {
   maven: () => findProgram('mvn'),
   openssl: () => findProgram('openssl'),
   libvulkan1: () => findProgram('ldconfig') && run('ldconfig', ['-p']).includes('libvulkan.so.1'),
+  'python3-venv': () => spawnSync('python3', ['-c', 'import ensurepip']).status === 0,
   chromium: () => findProgram('chromium') ?? findProgram('chromium-browser'),
   'fonts-wqy-microhei': () => findProgram('fc-list') && run('fc-list', [':lang=zh']),
 };
@@ -63,4 +65,13 @@ export function softwareVulkan(): Record<string, string> {
     VK_ICD_FILENAMES: join(drivers, readdirSync(drivers)[0]),
     LD_PRELOAD: join(folder, 'lib/libstdc++.so.6'),
   };
+}
+
+/** A cached Python that has the benchmark's peer. */
+export function peerPython(): string {
+  const folder = join(CACHE, 'ctranslate2');
+  const python = join(folder, 'bin/python');
+  if (!existsSync(python)) run('python3', ['-m', 'venv', folder]);
+  run(python, ['-m', 'pip', 'install', '--quiet', 'ctranslate2==4.9.4']);
+  return python;
 }

@@ -154,7 +154,10 @@ describe.each([
         const [alone] = await search(model, [request], settings);
         expect(alone.hypotheses.length > 0).toBe(!request.encodeOnly);
         expect(together[post].hypotheses.map(({ text, logProbability }) => [text, logProbability])).toEqual(
-          alone.hypotheses.map(({ text, logProbability }) => [text, expect.closeTo(logProbability, 3)]),
+          alone.hypotheses.map(({ text, logProbability }) => [
+            text,
+            leavesStepsToSimd ? logProbability : expect.closeTo(logProbability, 3),
+          ]),
         );
       }
     },
