@@ -32,7 +32,7 @@ export const serveSettings = {
   threads: whole(1, 256).optional().meta({
     value: 'n',
     description:
-      'threads of each summarizer process, in place of 1: more shorten its encoder's work, and cost throughput',
+      'threads of each summarizer process, in place of 1: more shorten its encoding, and cost throughput',
   }),
   batchTokens: whole(1, 1e6).optional().meta({
     value: 'n',

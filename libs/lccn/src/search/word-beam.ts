@@ -13,6 +13,7 @@ import { Prefix } from './prefix.js';
 import type { Salience } from './salience.js';
 import type { Rules } from './summary-rules.js';
 
+/** A hypothesis's best continuation seldom costs it more than this. */
 const LIKELY_STEP = 3;
 const bestFirst = (a: Hypothesis, b: Hypothesis): number => averageScore(b) - averageScore(a);
 
@@ -80,8 +81,8 @@ export class WordBeamSearch {
     const candidates: Candidate[] = [];
     let best = this.bestElsewhere();
     this.ready.forEach((parent, row) => {
-      // A token's reward is seldom more than `salience`, and a parent's best child seldom far behind it.
       const expected = Math.max(best, scoreOf(parent) - LIKELY_STEP);
+      // A token's reward is seldom more than `salience`.
       const least = Math.exp(expected - margin - salience - scoreOf(parent));
       this.nextTokens.visit(outputs, firstRow + row, least, (emission, probability, copiedFrom) => {
         const length = parent.length + emission.ids.length;
