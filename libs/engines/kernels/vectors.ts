@@ -1,4 +1,4 @@
-/** Added to a float, it leaves the nearest integer in the low bits: a third of the cost of a conversion. */
+/** Added to a float, it leaves the nearest integer in the low bits. A conversion takes V8 several instructions. */
 export const ROUNDER: f32 = 12582912;
 
 export function sumLanes(x: v128): f32 {
@@ -48,7 +48,7 @@ function hornerStep(sum: v128, x: v128, power: i32): v128 {
   return f32x4.add(f32x4.mul(sum, x), v128.load32_splat(INVERSE_FACTORIALS + 4 * power));
 }
 
-/** e^x for x <= 0, as 2^n times a series in what is left, to 3 parts in a million. Below the cut-off it is exactly zero. */
+/** e^x for x <= 0, as 2^n times a series in what is left, to a few parts in a million. Below the cut-off it is exactly zero. */
 export function exponential(x: v128): v128 {
   const isCounted = f32x4.gt(x, v128.load32_splat(CUT_OFF));
   x = v128.and(x, isCounted);

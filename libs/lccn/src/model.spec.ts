@@ -109,6 +109,12 @@ describe.each([
     },
   );
 
+  it('refuses a model that lacks a weight of the decoder before it takes a post', async () => {
+    const model = tinyModel();
+    model.weights.delete('self.1.key.weight');
+    await expect(search(model, [])).rejects.toThrow('lack self.1.key.weight');
+  });
+
   it('rewards salience by the text alone, and leaves the probabilities as they are', async () => {
     const [[plain], [guided]] = [
       await search(tinyModel(), [{ lattice: LATTICE }]),
@@ -129,6 +135,14 @@ describe.each([
     const [{ hypotheses, tokens }] = await search(tinyModel(), [{ lattice: LATTICE }]);
     const { path } = hypotheses.find(({ text }) => text === '京大北京');
     expect([path.text, path.previous, tokens[path.copiedFrom].start]).toEqual(['京大北京', undefined, 1]);
+  });
+
+  it('keeps apart two batches that are searched at once', async () => {
+    const settings = { ...UNBOUNDED, beam: 3 };
+    const searcher = await Searcher.open({ ...engine, leavesStepsToSimd }, tinyModel(), settings);
+    const best = async (lattice) => (await searcher.search([{ lattice }]))[0].hypotheses[0].logProbability;
+    const inTurn = [await best(LATTICE), await best(LONGER_LATTICE)];
+    expect(await Promise.all([best(LATTICE), best(LONGER_LATTICE)])).toEqual(inTurn);
   });
 
   it('copies no masked word, and still any character', async () => {

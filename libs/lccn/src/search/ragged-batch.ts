@@ -1,7 +1,22 @@
-import { type Engine, type FloatTensor, freeNow, type HostTensor, PackedSource, SimdOps } from '#engines';
+import {
+  declaredWeights,
+  type Engine,
+  type FloatTensor,
+  freeNow,
+  type HostTensor,
+  PackedSource,
+  SimdOps,
+} from '#engines';
 import type { Model } from '../model-folder.js';
 import { Blocks } from '../network/blocks.js';
-import { embedGraph, encodeLoneGraph, NEXT, searchStep, type StepSize } from '../network/graphs.js';
+import {
+  embedGraph,
+  encodeLoneGraph,
+  NEXT,
+  searchStep,
+  stepGraph,
+  type StepSize,
+} from '../network/graphs.js';
 import { layerNames, sourceNames } from '../network/memory.js';
 import { longest, positionFeed, tokenFeed } from '../source-feed.js';
 import type { Batch, Encode } from './batch.js';
@@ -20,6 +35,8 @@ export async function openRagged(
   const embed = await engine.compile(embedGraph(shape), weights);
   const encode = await engine.compile(encodeLoneGraph(shape), weights);
   const ops = new SimdOps(weights);
+  // A damaged model must fail here, and not at a post, which would take the blame.
+  for (const spec of declaredWeights(stepGraph(shape, size))) ops.weight(spec);
   const blocks = new Blocks(ops, shape);
   const { heap } = ops;
 
