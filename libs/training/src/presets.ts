@@ -79,9 +79,9 @@ export const DEFAULT_SEARCH: Omit<SearchSettings, 'style'> = {
   beam: 10,
   minLength: 12,
   maxLength: 30,
-  margin: 2.5,
-  salience: 1.5,
+  margin: 2.75,
+  salience: 1,
   wordBeam: true,
   rules: true,
-  shortlist: 1000,
+  shortlist: 500,
 };
