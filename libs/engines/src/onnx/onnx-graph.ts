@@ -64,7 +64,11 @@ export class OnnxGraph {
       opsetImport: [{ domain: '', version: OPSET }],
       graph: {
         name: 'zhaiyao',
-        node: this.nodes.map((node) => ({ ...node, input: renamed(node.input!), output: renamed(node.output!) })),
+        node: this.nodes.map((node) => ({
+          ...node,
+          input: renamed(node.input!),
+          output: renamed(node.output!),
+        })),
         initializer: this.initializers,
         input: [...this.inputs.values()],
         output: Object.keys(outputs).map((name) => ({ name })),
