@@ -1,7 +1,8 @@
 import { type HostTensor, indexList, indices } from '#engines';
+import type { RowSet } from './network/decoder.js';
 
 /** The inputs with which `PaddedAttention` pads and packs the rows of posts with these numbers of rows. */
-export function rowLayoutFeed(name: 'fed' | 'asked', counts: number[]): Record<string, HostTensor> {
+export function rowLayoutFeed(name: RowSet, counts: number[]): Record<string, HostTensor> {
   const slots = Math.max(...counts);
   const rowOfSlot = indices([counts.length, slots]);
   const slotOfRow: number[] = [];
