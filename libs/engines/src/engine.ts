@@ -30,11 +30,17 @@ export interface Program {
   run(feed: Feed): Promise<Outputs>;
 }
 
+export interface CompileOptions {
+  /** The outputs that are not copied to JavaScript. */
+  isResident?: (output: string) => boolean;
+  /** Allows products in 8-bit integers, where they are faster. */
+  int8?: boolean;
+}
+
 export interface Engine {
   /** Whether decoder steps are better left to `SimdOps`, which needs no padding, than run as this engine's graphs. */
   leavesStepsToSimd: boolean;
-  /** Outputs for which `isResident` holds are not copied to JavaScript. */
-  compile(graph: Graph, weights: Weights, isResident?: (output: string) => boolean): Promise<Program>;
+  compile(graph: Graph, weights: Weights, options?: CompileOptions): Promise<Program>;
 }
 
 export function disposeAll(tensors: Record<string, ResidentTensor>): void {

@@ -2,6 +2,7 @@ import { InferenceSession, Tensor } from 'onnxruntime-node';
 import type { Device, Engine, EngineSettings, Feed, Outputs, ResidentTensor } from '../engine.js';
 import { weightFor } from '../ops.js';
 import { freeNow, type HostTensor } from '../tensors.js';
+import { Int8Ops } from './int8-ops.js';
 import { OnnxGraph } from './onnx-graph.js';
 import { OnnxOps } from './onnx-ops.js';
 
@@ -62,9 +63,10 @@ async function createSession(
 export function openOnnxEngine(settings: EngineSettings): Engine {
   return {
     leavesStepsToSimd: settings.device === 'cpu',
-    async compile(graph, weights, isResident = () => false) {
+    async compile(graph, weights, { isResident = () => false, int8 } = {}) {
       const onnx = new OnnxGraph();
-      const outputs = graph(new OnnxOps(onnx, (spec) => weightFor(weights, spec)));
+      const Recorder = int8 && settings.device === 'cpu' ? Int8Ops : OnnxOps;
+      const outputs = graph(new Recorder(onnx, (spec) => weightFor(weights, spec)));
       const session = await createSession(
         onnx.serialize(outputs),
         Object.keys(outputs).filter(isResident),

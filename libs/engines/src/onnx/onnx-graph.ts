@@ -59,6 +59,7 @@ export class OnnxGraph {
   serialize(outputs: Record<string, string>): Uint8Array {
     const names = new Map(Object.entries(outputs).map(([name, value]) => [value, name]));
     const renamed = (values: string[]): string[] => values.map((value) => names.get(value) ?? value);
+    const read = new Set(this.nodes.flatMap(({ input }) => input!));
     return ModelProto.encode({
       irVersion: IR_VERSION,
       opsetImport: [{ domain: '', version: OPSET }],
@@ -69,14 +70,14 @@ export class OnnxGraph {
           input: renamed(node.input!),
           output: renamed(node.output!),
         })),
-        initializer: this.initializers,
+        initializer: this.initializers.filter(({ name }) => read.has(name!)),
         input: [...this.inputs.values()],
         output: Object.keys(outputs).map((name) => ({ name })),
       },
     }).finish();
   }
 
-  private initializer(dataType: number, data: ArrayBufferView, dims: number[]): string {
+  initializer(dataType: number, data: ArrayBufferView, dims: number[]): string {
     const name = `constant_${this.initializers.length}`;
     const rawData = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
     this.initializers.push({ name, dataType, dims, rawData });

@@ -8,8 +8,8 @@ export class OnnxOps implements Ops<string> {
   private readonly weights = new Map<string, string>();
 
   constructor(
-    private readonly graph: OnnxGraph,
-    private readonly loadWeight: (spec: WeightSpec) => FloatTensor,
+    protected readonly graph: OnnxGraph,
+    protected readonly loadWeight: (spec: WeightSpec) => FloatTensor,
   ) {}
 
   input(name: string, type: 'float32' | 'int32', rank: number): string {

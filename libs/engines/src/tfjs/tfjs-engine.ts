@@ -9,7 +9,7 @@ export function openTfjsEngine(settings: EngineSettings): Engine {
   const tf = loadTensorflow(settings);
   return {
     leavesStepsToSimd: false,
-    compile(graph, weights, isResident = () => false) {
+    compile(graph, weights, { isResident = () => false } = {}) {
       const tensors = new Map(
         declaredWeights(graph).map((spec) => [
           spec.name,

@@ -1,4 +1,4 @@
-import type { Engine } from '#engines';
+import type { CompileOptions, Engine } from '#engines';
 import type { Bert } from './bert-folder.js';
 import { bertFeed, bertGraph } from './bert-network.js';
 
@@ -8,8 +8,12 @@ export type FeatureReader = (texts: string[]) => Promise<Float32Array[]>;
 /** Enough to keep an engine busy, and few enough to keep a wide BERT's memory small. */
 const TEXTS_AT_ONCE = 8;
 
-export async function openFeatureReader(engine: Engine, bert: Bert): Promise<FeatureReader> {
-  const program = await engine.compile(bertGraph(bert), bert.weights);
+export async function openFeatureReader(
+  engine: Engine,
+  bert: Bert,
+  options?: CompileOptions,
+): Promise<FeatureReader> {
+  const program = await engine.compile(bertGraph(bert), bert.weights, options);
   const { pieces, config } = bert;
   const width = config.hidden_size;
 

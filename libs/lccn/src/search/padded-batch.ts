@@ -94,10 +94,10 @@ export async function openPadded(
   size: StepSize,
 ): Promise<Encode> {
   const isResident = (output: string): boolean => output.startsWith(NEXT);
-  const encode = await engine.compile(encodeGraph(shape), weights, isResident);
+  const encode = await engine.compile(encodeGraph(shape), weights, { isResident });
   const programs = {
-    step: await engine.compile(stepGraph(shape, size), weights, isResident),
-    keep: await engine.compile(keepGraph(shape), weights, isResident),
+    step: await engine.compile(stepGraph(shape, size), weights, { isResident }),
+    keep: await engine.compile(keepGraph(shape), weights, { isResident }),
   };
   return async (posts) => {
     const source = sourceFeed(posts, vocabulary, shape);
