@@ -14,7 +14,12 @@ export interface Segmenter {
   name: string;
   /** The text's words in order; joined, they are the text. */
   cut(text: string): string[];
+  /** The same words with their parts of speech, from a segmenter that knows them. */
+  tag?(text: string): TaggedWord[];
 }
+
+/** A word's length in code points, and jieba's tag for it, such as `nr` for a person's name. */
+export type TaggedWord = [length: number, tag: string];
 
 export const lengthOf = (text: string): number => [...text].length;
 
@@ -33,6 +38,10 @@ export function buildLattice(text: string, segmenters: Segmenter[]): Lattice {
   }
   return { text, words: [...words.values()].sort((a, b) => a[0] - b[0] || a[1] - b[1]) };
 }
+
+/** Words that, joined, are the text. */
+export const tagWords = (text: string, segmenters: Segmenter[]): TaggedWord[] =>
+  segmenters.find((segmenter) => segmenter.tag !== undefined)!.tag!(text);
 
 export interface Token {
   text: string;

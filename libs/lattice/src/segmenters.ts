@@ -1,5 +1,5 @@
 import { basename, resolve } from 'node:path';
-import type { Segmenter } from './lattice.js';
+import { lengthOf, type Segmenter } from './lattice.js';
 
 export interface SegmenterSettings {
   /** PKUSEG model folders, or folders of them. */
@@ -13,7 +13,11 @@ async function jiebaSegmenters(): Promise<Segmenter[]> {
   ]);
   const jieba = Jieba.withDict(dict);
   return [
-    { name: 'jieba-hmm', cut: (text) => jieba.cut(text, true) },
+    {
+      name: 'jieba-hmm',
+      cut: (text) => jieba.cut(text, true),
+      tag: (text) => jieba.tag(text, true).map(({ word, tag }) => [lengthOf(word), tag]),
+    },
     { name: 'jieba', cut: (text) => jieba.cut(text, false) },
   ];
 }

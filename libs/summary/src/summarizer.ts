@@ -34,6 +34,10 @@ export async function openSummarizer(settings: SummarizerSettings): Promise<Summ
     const text = post.method === 'verbatim' ? post.lattice.text : '';
     return {
       summary: chosen?.text ?? text,
+      title: post.headline ?? chosen?.text ?? text,
+      kind: null,
+      tone: null,
+      cut: false,
       // The rules can leave nothing to write for a post that is mostly symbols.
       method: post.method === 'lccn' && !chosen ? 'skipped' : post.method,
       pieces: chosen

@@ -8,6 +8,10 @@ export type { Keyword };
 
 export const SELECTORS = ['bert', 'encoder', 'tfidf', 'none'] as const;
 export type SelectorName = (typeof SELECTORS)[number];
+export const KINDS = ['news', 'opinion', 'advert', 'chatter'] as const;
+export const TONES = ['positive', 'neutral', 'negative'] as const;
+export type Kind = (typeof KINDS)[number];
+export type Tone = (typeof TONES)[number];
 export type Method = 'lccn' | 'verbatim' | 'skipped';
 
 /** What the segmenter makes of a post: all that the later stages need to summarize it. */
@@ -39,6 +43,13 @@ export interface Piece {
 
 export interface Summary {
   summary: string;
+  /** What a list shows: the author's headline when it tells the news, and otherwise the summary. */
+  title: string;
+  /** Both are null for a model that has no such head. */
+  kind: Kind | null;
+  tone: Tone | null;
+  /** Whether the summary was made from less than the whole cleaned post. */
+  cut: boolean;
   method: Method;
   pieces: Piece[];
   keywords: string[];
