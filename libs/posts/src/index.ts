@@ -1,5 +1,9 @@
-export { type CleanedPost, cleanPost } from './cleaning/clean-post.js';
+export { cleanPost, isTrivial } from './cleaning/clean-post.js';
+export { fingerprintText } from './cleaning/fingerprint.js';
+export type { Excerpt } from './cleaning/gaps.js';
 export * from './cleaning/reading-window.js';
+export { tellingHeadline } from './cleaning/telling-headline.js';
+export type { CleanedPost, Passage } from './cleaning/types.js';
 export * from './dates.js';
 export { htmlToText } from './html.js';
 export { parseJson } from './parse-json.js';

@@ -1,16 +1,8 @@
 import { findHeadline, trimEdges } from './edges.js';
 import { codePointOffsets, type Excerpt, excerpt, type Range } from './gaps.js';
-import { eraseHashtagMarks, markHashtags } from './hashtags.js';
+import { CLOSE, eraseHashtagMarks, markHashtags, OPEN } from './hashtags.js';
 import { eraseNoise } from './noise.js';
-
-export interface CleanedPost extends Excerpt {
-  /** The author's leading 【...】. It is not in `text`, unless the post is nothing but it. */
-  headline: string | null;
-  onlyHeadline: boolean;
-  hashtags: string[];
-}
-
-type Passage = Omit<CleanedPost, 'hashtags'>;
+import type { CleanedPost, Passage } from './types.js';
 
 /** Where a repost starts to quote: Weibo's own mark, RSSHub's or weiboSpider's. */
 const QUOTE =
@@ -26,7 +18,7 @@ export function isTrivial(text: string): boolean {
   return true;
 }
 
-/** The author's own comment, then what it quotes, from the original outwards. */
+/** The author's own comment, then what it quotes. */
 function passagesOf(marked: string): Range[] {
   const ranges: Range[] = [];
   let start = 0;
@@ -34,8 +26,7 @@ function passagesOf(marked: string): Range[] {
     ranges.push({ start, end: quote.index });
     start = quote.index + quote[0].length;
   }
-  const [comment, ...quoted] = [...ranges, { start, end: marked.length }];
-  return [comment, ...quoted.reverse()];
+  return [...ranges, { start, end: marked.length }];
 }
 
 /** A link card at the end often repeats the headline. */
@@ -53,16 +44,22 @@ function withoutRepeat(body: Excerpt): Excerpt {
   return isTwice ? { text: half, offsets: body.offsets.slice(0, body.offsets.length >> 1) } : body;
 }
 
-function readPassage(marked: string, range: Range, read: (range: Range) => Excerpt): Passage {
+function readPassage(marked: string, range: Range, read: (range: Range) => Excerpt): { passage: Passage; labels: Excerpt[] } {
   const title = findHeadline(marked, range);
-  const headline = title && read(title);
-  if (!title || !headline?.text) {
-    return { ...withoutRepeat(read(trimEdges(marked, range))), headline: null, onlyHeadline: false };
-  }
-  const body = withoutEcho(read(trimEdges(marked, { start: title.end + 1, end: range.end })), headline);
-  const onlyHeadline = isTrivial(body.text) && body.text.length <= headline.text.length;
-  return { ...(onlyHeadline ? headline : body), headline: headline.text, onlyHeadline };
+  const headline = title && read(title).text ? read(title) : null;
+  const body = trimEdges(marked, title && headline ? { start: title.end + 1, end: range.end } : range);
+  const kept = title && headline ? [title, body] : [body];
+  const labels = [...marked.slice(range.start, range.end).matchAll(new RegExp(`${OPEN}[^${CLOSE}]*${CLOSE}`, 'g'))]
+    .map((tag) => ({ start: range.start + tag.index, end: range.start + tag.index + tag[0].length }))
+    .filter((tag) => !kept.some(({ start, end }) => tag.start >= start && tag.start < end))
+    .map(read);
+  const text = headline ? withoutEcho(read(body), headline) : withoutRepeat(read(body));
+  return { passage: { ...text, headline, quoted: range.start > 0 }, labels };
 }
+
+const isOnlyHeadline = ({ text, headline }: Passage): boolean =>
+  headline !== null && isTrivial(text) && text.length <= headline.text.length;
+const pointOf = (passage: Passage): Excerpt => (isOnlyHeadline(passage) && passage.headline) || passage;
 
 /** Only deletes: each character that is kept stands at its offset in the post, white space as a plain space. */
 export function cleanPost(post: string): CleanedPost {
@@ -72,13 +69,27 @@ export function cleanPost(post: string): CleanedPost {
   const read = (range: Range): Excerpt => excerpt(draft, range, offsetOf);
 
   const ranges = passagesOf(marked);
-  const passages = ranges.map((range) => readPassage(marked, range, read));
-  const telling = passages.find(({ text }) => !isTrivial(text));
-  if (telling) return { ...telling, hashtags };
-
-  // Hashtags are all that there is, or the post is very short.
-  const untrimmed = ranges.map((range): Passage => ({ ...read(range), headline: null, onlyHeadline: false }));
-  const [comment, ...quoted] = passages;
-  const fallback = [...quoted, comment, ...untrimmed].find(({ text }) => /[\p{L}\p{N}]/u.test(text));
-  return { ...(fallback ?? comment), hashtags };
+  const parts = ranges.map((range) => readPassage(marked, range, read));
+  const passages = parts.map(({ passage }) => passage);
+  const quoted = [...passages.keys()].slice(1).reverse();
+  const hasWords = ({ text }: Excerpt): boolean => /[\p{L}\p{N}]/u.test(text);
+  let main =
+    [0, ...quoted].find((index) => !isTrivial(pointOf(passages[index]).text)) ??
+    [...quoted, 0].find((index) => hasWords(pointOf(passages[index])));
+  if (main === undefined) {
+    // Hashtags are all that there is.
+    main = [0, ...quoted].find((index) => hasWords(read(ranges[index]))) ?? 0;
+    if (hasWords(read(ranges[main]))) passages[main] = { ...passages[main], ...read(ranges[main]) };
+  }
+  const { text, offsets } = pointOf(passages[main]);
+  return {
+    text,
+    offsets,
+    headline: passages[main].headline?.text ?? null,
+    onlyHeadline: isOnlyHeadline(passages[main]),
+    hashtags,
+    passages,
+    main,
+    labels: parts.flatMap(({ labels }) => labels),
+  };
 }
