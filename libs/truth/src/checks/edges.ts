@@ -1,0 +1,59 @@
+import type { Breach, Check } from '../draft.js';
+import { anyOf, CONDITION, CONNECTIVE } from '../text/lexicon.js';
+import type { Clause, Prose } from '../text/prose.js';
+import { span } from '../text/span.js';
+
+const OPENING_CONNECTIVE = new RegExp(`^${CONNECTIVE}$`);
+const PARTICLE = /^[的地得了着过等们]$/;
+const SUBORDINATOR = new RegExp(
+  `^(?:${CONDITION}|${anyOf('因为? 由于 为了? 虽然? 尽管 随着 针对 对于 关于 根据 据 按照 除了 不仅 不但 自从 无论 不管 作为 鉴于 截至 经过 当')})$`,
+);
+const NEEDS_A_SEQUEL = new RegExp(
+  `^${anyOf(`的 和 与 及 或 将 称 表示 认为 指出 强调 显示 透露 宣布 说 是 为 在 于 把 被 对 向 从 由 以 给 让 使 因 但 而 并 且 也 都 还 已 已经 正 正在 就 才 却 又 其中
+    包括 成为 进行 导致 造成 达 达到 至 到 有 拟 不 未 没 很 更 最 可 可以 能 会 要 等 其 该 这 一`)}$`,
+);
+const ADVERBIAL =
+  /(?:[^最落背幕先然前0-9]后|[^小同及准临暂按实0-9]时|之前|以来|期间|之际|之下|过程中|情况下|背景下|的话|方面)$/;
+
+const sequelOf = (prose: Prose, clause: Clause): Clause | undefined =>
+  clause.end < clause.sentence.end ? prose.clauses[clause.index + 1] : undefined;
+
+/** A line does not start in the middle of a thought. */
+export const checkOpening: Check = ({ prose, start, line }) => {
+  const word = prose.wordAt(start);
+  const text = prose.text.slice(start, Math.min(word.end, line[0].end));
+  const { start: clauseStart } = prose.clauseAt(start);
+  if (PARTICLE.test(text))
+    return { rule: 'opening', restore: clauseStart < start ? [span(clauseStart, start)] : [] };
+  if (!OPENING_CONNECTIVE.test(text) || text === '以') return undefined;
+  // Without 其中 a share would pass for the whole, and without 否则 a threat for a fact.
+  if (/其中|否则/.test(text))
+    return { rule: 'opening', restore: [span(prose.clauseAt(clauseStart - 1).start, start)] };
+  return { rule: 'opening', strike: span(start, start + text.length) };
+};
+
+/** Nor does it stop before its main clause or its verb's object. */
+export const checkEnding: Check = (draft): Breach | undefined => {
+  const { prose, end, line } = draft;
+  const clause = prose.clauseAt(end - 1);
+  const sequel = sequelOf(prose, clause);
+  const restore = end < clause.end ? [span(end, clause.end)] : sequel ? [span(end, sequel.end)] : [];
+  const last = prose.text.slice(Math.max(prose.wordAt(end - 1).start, line[line.length - 1].start), end);
+  const isCutShort = end < clause.end;
+  if (NEEDS_A_SEQUEL.test(last) && (isCutShort || (sequel && !/[的等]/.test(last))))
+    return { rule: 'hanging', restore };
+  if (!sequel && !isCutShort) return undefined;
+  if (ADVERBIAL.test(prose.before(end, 4))) return { rule: 'hanging', restore };
+  const words = prose.wordsIn(Math.max(clause.start, draft.start, end - 40), end);
+  const hangs = words.some(
+    (word) =>
+      SUBORDINATOR.test(word.text) &&
+      (word.start === clause.start || /^(?:因|因为|由于|虽然?|尽管|如果|为了|不仅)$/.test(word.text)) &&
+      draft.keeps(word) &&
+      (word.start === clause.start ||
+        isCutShort ||
+        word.text !== '因' ||
+        !/[被遭致而获受]|去世|逝世|身亡/.test(prose.text.slice(word.end, end))),
+  );
+  return hangs ? { rule: 'hanging', restore } : undefined;
+};

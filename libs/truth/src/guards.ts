@@ -1,0 +1,145 @@
+import type { Excerpt } from '#posts';
+import { checkEnding, checkOpening } from './checks/edges.js';
+import { checkBrackets, checkFusion, checkPunctuation, checkRepeats } from './checks/form.js';
+import { checkJoints } from './checks/joints.js';
+import { type Breach, type Check, Draft } from './draft.js';
+import { withoutSpan, withSpan } from './editing.js';
+import { clausesIn, cutsOf, firstLetters, merit, runsOf } from './fallback.js';
+import { frameAmong, type Verdict, verdictsOn } from './frames.js';
+import { type Line, lineLength, type WholePost } from './line.js';
+import { fold } from './text/folding.js';
+import { Prose } from './text/prose.js';
+import { quantitiesOf } from './text/quantities.js';
+import { overlap, type Span, span } from './text/span.js';
+import { denialTies, type Rebuttal, rebuttalsOf } from './ties/denials.js';
+import { literalTies } from './ties/literals.js';
+import { modalityTies } from './ties/modality.js';
+import { negationTies } from './ties/negations.js';
+import { numberTies } from './ties/numbers.js';
+import { roleTies } from './ties/roles.js';
+import { sourceTies } from './ties/sources.js';
+import { Ties } from './ties/tie.js';
+
+type Holds = (rule: string) => boolean;
+
+const ALL: Holds = () => true;
+/** The rules that are held when no line can keep them all: first style goes, then all but the gravest. */
+const RETREATS: Holds[] = [
+  (rule) => !/^(?:repeat|opening|hanging)$/.test(rule),
+  (rule) => /^(?:punctuation|bracket|fusion|literal|number|negation|denial|hearsay|hedge)$/.test(rule),
+  (rule) => /^(?:punctuation|bracket|fusion|literal|number|negation)$/.test(rule),
+];
+/** How many lines one mending may try. */
+const MOST_TRIES = 24;
+
+/** Holds the lines of one passage to what the whole post says. */
+export class Guards {
+  private readonly prose: Prose;
+  private readonly verdicts: Verdict[];
+  private readonly rebuttals: Rebuttal[];
+  private readonly ties: Ties;
+  private readonly checks: Check[];
+
+  constructor(post: WholePost, passage: number) {
+    const { text, tagged } = post.passages[passage];
+    const prose = (this.prose = new Prose(text, tagged));
+    const quantities = quantitiesOf(prose);
+    this.verdicts = verdictsOn(post, passage);
+    this.rebuttals = rebuttalsOf(prose);
+    this.ties = new Ties([
+      ...literalTies(prose),
+      ...negationTies(prose),
+      ...denialTies(prose, this.rebuttals),
+      ...sourceTies(prose),
+      ...modalityTies(prose),
+      ...numberTies(prose, quantities),
+      ...roleTies(prose),
+    ]);
+    const measures = quantities.filter(({ isMeasure }) => isMeasure);
+    const measuresIn = (range: Span): Span[] => measures.filter((measure) => overlap(measure, range));
+    this.checks = [
+      checkBrackets,
+      checkFusion,
+      checkJoints(measuresIn),
+      checkOpening,
+      checkEnding,
+      checkRepeats,
+    ];
+  }
+
+  /** The rule that the line breaks. */
+  breach(line: Line): string | undefined {
+    return this.examine(line, ALL)?.rule;
+  }
+
+  /** The line if it is sound, or else with what it lost put back, if that fits together with its frame. */
+  mend(line: Line, maxLength: number): Line | undefined {
+    return this.mendUnder(ALL, line, maxLength);
+  }
+
+  /** Words from outside the passage's body that must be printed with the line. */
+  frameFor(line: Line): Excerpt | undefined {
+    if (this.verdicts.length === 0) return undefined;
+    const draft = new Draft(this.prose, line);
+    return frameAmong(this.verdicts, draft.text, {
+      hasRebuttal: this.rebuttals.length > 0,
+      isRebutted: this.rebuttals.some(({ claim }) => draft.touches(claim)),
+    });
+  }
+
+  /**
+   * Lines of whole clauses from [start, end), the best first; mending may reach outside it. There is always one if
+   * the range has a letter. Only where no line can keep every rule does it break some, the least grave first.
+   */
+  soundClauses(start: number, end: number, maxLength: number): Line[] {
+    const clauses = clausesIn(this.prose, span(start, end));
+    if (clauses.length === 0) return [];
+    const sources = [runsOf(clauses, maxLength), cutsOf(this.prose, clauses, maxLength)];
+    for (const holds of [ALL, ...RETREATS]) {
+      for (const pieces of sources) {
+        const mended = pieces.map((piece) => this.mendUnder(holds, [{ ...piece, mark: '' }], maxLength));
+        const lines = new Map(
+          mended.filter((line) => !!line).map((line) => [new Draft(this.prose, line).text, line]),
+        );
+        if (lines.size > 0)
+          return [...lines.values()].sort(
+            (a, b) => merit(this.prose, b, start) - merit(this.prose, a, start),
+          );
+      }
+    }
+    return [firstLetters(clauses[0], maxLength)];
+  }
+
+  private examine(line: Line, holds: Holds): Breach | undefined {
+    if (line.length === 0) return { rule: 'punctuation' };
+    const draft = new Draft(this.prose, line, fold(this.frameFor(line)?.text ?? ''));
+    const first = checkPunctuation(draft) ?? this.ties.breach(draft, holds);
+    if (first) return first;
+    for (const check of this.checks) {
+      const breach = check(draft);
+      if (breach && holds(breach.rule)) return breach;
+    }
+    return undefined;
+  }
+
+  /** Depth first, so that the best repair of each breach is tried before a shorter one. */
+  private mendUnder(holds: Holds, line: Line, maxLength: number): Line | undefined {
+    const pending = [line];
+    for (let tries = 0; tries < MOST_TRIES && pending.length > 0; tries++) {
+      const next = pending.pop()!;
+      const breach = this.examine(next, holds);
+      if (!breach) {
+        const frame = this.frameFor(next);
+        if (lineLength(next) + (frame ? frame.offsets.length + 1 : 0) <= maxLength) return next;
+        continue;
+      }
+      const draft = new Draft(this.prose, next);
+      const repairs = (breach.restore ?? [])
+        .filter((piece) => !draft.keeps(piece))
+        .map((piece) => withSpan(this.prose, next, piece));
+      if (breach.strike) repairs.push(withoutSpan(next, breach.strike));
+      pending.push(...repairs.filter((repair) => lineLength(repair) <= maxLength).reverse());
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,3 @@
+export { Guards } from './guards.js';
+export * from './line.js';
+export { allowsTitle, frameOfWhole } from './titles.js';

@@ -1,0 +1,72 @@
+import type { Excerpt } from '#posts';
+import { frameAmong, pairsOf, sharedPairs, verdictsOn } from './frames.js';
+import type { WholePost } from './line.js';
+import { fold } from './text/folding.js';
+import { ALLEGATION, HEARSAY, NEGATION } from './text/lexicon.js';
+import { Prose } from './text/prose.js';
+import type { Span } from './text/span.js';
+import { DENIES, rebuttalsOf } from './ties/denials.js';
+import { reportAfter } from './ties/sources.js';
+
+const GUARDED = new RegExp(
+  `${HEARSAY}|${ALLEGATION}|${DENIES.source}|[？?疑或拟传曝]|可能|回应|澄清|真相|通报|有望|征求|草案`,
+);
+const QUALIFIED = /[：:将称欲]|计划|预计|考虑|涉嫌|消息|媒/;
+const NEGATED = new RegExp(`${NEGATION}|正常|改判|撤|更正|推迟`);
+const UNCERTAINTIES =
+  /网传|据传|传闻|传言|网曝|有消息称|[爆曝]料称|知情人士|消息人士|或将|疑似|(?<![模虚比草])拟(?![人态])/g;
+/** A headline's own claim is in the first lines of its body. */
+const REACH = 1000;
+
+function bodyOf(post: WholePost, passage: number): Prose {
+  const { text, tagged } = post.passages[passage];
+  return new Prose([...text.slice(0, 2 * REACH)].slice(0, REACH).join(''), tagged.slice(0, REACH));
+}
+
+/** Whether the headline says what the span says, more than it says the rest of the body. */
+function restates(headline: string, body: Prose, { start, end }: Span): boolean {
+  const own = pairsOf(body.text.slice(start, end));
+  const before = pairsOf(body.text.slice(0, start));
+  const fresh = [...pairsOf(headline)].filter((pair) => !before.has(pair));
+  const shared = fresh.filter((pair) => own.has(pair)).length;
+  return shared >= 2 && shared >= 0.4 * fresh.length;
+}
+
+function isRebutted(headline: string, body: Prose): boolean {
+  const rebuttals = rebuttalsOf(body);
+  if (rebuttals.length === 0) return false;
+  const isReply = (start: number): boolean =>
+    NEGATED.test(headline) && sharedPairs(headline, pairsOf(body.after(start, 60))) >= 2;
+  return rebuttals.some(
+    ({ claim, marker, isDenial }) =>
+      !isReply(marker.start) &&
+      (restates(headline, body, claim) ||
+        (isDenial &&
+          claim.start === 0 &&
+          marker.start < 24 &&
+          /该|此|这|上述|系|纯属|为/.test(body.before(marker.start + 1, 8)))),
+  );
+}
+
+/** The words from elsewhere in the post that must be printed with a body or a headline that is shown whole. */
+export function frameOfWhole(post: WholePost, passage: number, shown: string): Excerpt | undefined {
+  const verdicts = verdictsOn(post, passage);
+  if (verdicts.length === 0) return undefined;
+  const [text, body] = [fold(shown), bodyOf(post, passage)];
+  const hasRebuttal = rebuttalsOf(body).length > 0;
+  return frameAmong(verdicts, text, { hasRebuttal, isRebutted: hasRebuttal && isRebutted(text, body) });
+}
+
+/** Whether a passage's headline may be shown alone: the post neither rebuts it nor gives it only as hearsay or a plan. */
+export function allowsTitle(post: WholePost, passage: number, headline: string): boolean {
+  const text = fold(headline);
+  if (DENIES.test(text)) return true;
+  if (frameOfWhole(post, passage, headline)) return false;
+  if (GUARDED.test(text)) return true;
+  const body = bodyOf(post, passage);
+  if (isRebutted(text, body)) return false;
+  return (
+    QUALIFIED.test(text) ||
+    !body.find(UNCERTAINTIES).some((marker) => restates(text, body, reportAfter(body, marker)))
+  );
+}
