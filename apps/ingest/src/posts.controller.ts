@@ -11,7 +11,7 @@ import {
 import type { Request } from 'express';
 import { z } from 'zod';
 import { type Receipt, receiptSchema } from '#contracts';
-import { MAX_POST_CHARACTERS } from '#posts';
+import { MAX_HEADLINE_CHARACTERS, MAX_POST_CHARACTERS } from '#posts';
 import { Metrics, openApiSchema, validated } from '#service';
 import { IngestService } from './ingest.service.js';
 import { readRequestBody } from './request-body.js';
@@ -20,6 +20,11 @@ import { readRequestBody } from './request-body.js';
 const sentPost = z
   .object({
     text: z.string().max(MAX_POST_CHARACTERS),
+    headline: z
+      .string()
+      .max(MAX_HEADLINE_CHARACTERS)
+      .optional()
+      .describe("The author's headline, where it is not in the text"),
     id: z.string().optional().describe('Derived from the content when absent'),
     source: z.string().optional(),
     author: z.string().optional(),

@@ -39,11 +39,32 @@ it('counts the limit in characters', () => {
   expect(() => acceptPost({ text: '字'.repeat(20_001) })).toThrow('20,000');
 });
 
+it('takes a headline, which changes neither the text nor the id', () => {
+  const { post } = acceptPost({ text: '【快讯】开通了', headline: ' 新线\0来了 ' });
+  expect(post).toEqual({ ...acceptPost({ text: '【快讯】开通了' }).post, headline: '新线来了' });
+  expect(acceptPost(postSchema.parse(post)).post).toEqual(post);
+  expect(acceptPost({ text: '好', headline: '😀'.repeat(200) }).post.headline).toHaveLength(400);
+  expect(() => acceptPost({ text: '好', headline: '字'.repeat(201) })).toThrow(
+    'headline is longer than the limit of 200 characters',
+  );
+});
+
+it.each([
+  ['开通了', null],
+  ['开通了', ' \n'],
+  ['【#新线#来了[鼓掌]】地铁今天开通了', '新线来了'],
+  ['【-5℃！寒潮来了】明天全市降温', "'-5℃！寒潮来了"],
+  ['这条消息已被证实是谣言//@快报:【大桥垮塌】今早发生', '大桥垮塌'],
+])('finds that %j with the headline %j brings none', (text, headline) => {
+  expect(acceptPost({ text, headline }).post).toStrictEqual(acceptPost({ text }).post);
+});
+
 it.each([
   ['[]', 'must be an object'],
   ['{}', 'text is missing'],
   ['{"text": " "}', 'text is empty'],
   ['{"text": 5}', 'text must be a string'],
+  ['{"text": "好", "headline": []}', 'headline must be a string'],
   ['{"text": "好", "id": {}}', 'id must be a string'],
   ['{"text": "好", "id": "4.9E+15"}', 'spreadsheet'],
   ['{"text": "好", "id": 4.9e+15}', 'spreadsheet'],

@@ -1,11 +1,14 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { parseDate } from './dates.js';
+import { isOwnHeadline } from './own-headline.js';
 
 export const MAX_POST_CHARACTERS = 20_000;
+export const MAX_HEADLINE_CHARACTERS = 200;
 export const DEFAULT_SOURCE = 'default';
 const LIMITS = {
   text: MAX_POST_CHARACTERS,
+  headline: MAX_HEADLINE_CHARACTERS,
   source: 100,
   id: 500,
   author: 500,
@@ -21,6 +24,8 @@ export const postSchema = z.object({
   author: z.string().nullable(),
   url: z.string().nullable(),
   created_at: z.iso.datetime().nullable(),
+  /** A headline that came beside the text. It is no part of the text, nor of a derived id. */
+  headline: z.string().min(1).optional(),
 });
 export type Post = z.infer<typeof postSchema>;
 
@@ -80,6 +85,12 @@ function readId(fields: Record<string, unknown>): string {
   return id;
 }
 
+function readHeadline(fields: Record<string, unknown>, text: string): string {
+  const { headline } = fields;
+  if (typeof headline === 'string' && (!headline.trim() || isOwnHeadline(headline, text))) return '';
+  return readField(fields, 'headline');
+}
+
 /** Stored keys depend on this, so it must never change. */
 const deriveId = (content: string[]): string =>
   createHash('sha256').update(JSON.stringify(content)).digest('hex').slice(0, 24);
@@ -92,6 +103,7 @@ export function acceptPost(value: unknown, options: AcceptOptions = {}): Accepte
   if (!text.trim()) throw new PostError(`text is ${fields.text == null ? 'missing' : 'empty'}`);
   const author = readField(fields, 'author');
   const url = readField(fields, 'url');
+  const headline = readHeadline(fields, text);
 
   const given = fields.created_at ?? '';
   const spelling = typeof given === 'string' ? readField(fields, 'created_at') : JSON.stringify(given);
@@ -106,6 +118,7 @@ export function acceptPost(value: unknown, options: AcceptOptions = {}): Accepte
     author: author || null,
     url: url || null,
     created_at: parsed?.date?.toISOString() ?? null,
+    ...(headline && { headline }),
   };
   if (!parsed?.problem) return { post, warnings: [] };
   const dateProblem = { cause: parsed.problem, value: spelling.slice(0, 40).toWellFormed() };

@@ -15,6 +15,7 @@ const KNOWN_NAMES = {
   author:
     'author.name author screen_name nickname 用户昵称 user.screen_name user.nick_name user.nickname user.name 作者 昵称 博主 用户名 username',
   url: 'url note_url 微博链接 链接 link',
+  headline: 'headline',
   quotedText: 'retweeted_status.text_raw retweeted_status.text retweet.text 源微博正文',
   quotedAuthor: 'retweeted_status.user.screen_name retweet.screen_name 源用户昵称',
   /** Where any of these stands, `source` is the author's phone or app, not ours. */
@@ -92,6 +93,7 @@ export class Columns {
       throw new PostError(this.noTextAmong(Object.keys(record)));
     return {
       text: text ?? '',
+      headline: find('headline'),
       id: find('id'),
       author: find('author'),
       url: find('url'),

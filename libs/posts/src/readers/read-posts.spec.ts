@@ -53,6 +53,13 @@ describe.each(readdirSync(FIXTURES))('%s', (name) => {
   });
 });
 
+it.each([
+  ['headlines.csv', 'text,Headline,title\n开通了,新线来了,甲\n停运了,,乙'],
+  ['headlines.jsonl', '{"text": "开通了", "headline": "新线来了"}\n{"text": "停运了", "title": "乙"}'],
+])('reads the headlines of %s', async (name, content) => {
+  expect((await read(name, content)).posts.map(({ headline }) => headline)).toEqual(['新线来了', undefined]);
+});
+
 describe('CSV', () => {
   it.each([
     'id, text\n7, "开通了"',
