@@ -48,7 +48,16 @@ export const postStateSchema = z.object({
   source: z.string(),
   id: z.string(),
   state: z.enum(['in_flight', 'summarized', 'dead']),
-  summary: z.record(z.string(), z.unknown()).nullable().describe('The row of the `summaries` view'),
+  summary: z
+    .looseObject({
+      summary: z.string(),
+      title: z.string(),
+      kind: z.string().nullable(),
+      tone: z.string().nullable(),
+      cut: z.boolean().nullable(),
+    })
+    .nullable()
+    .describe('The row of the `summaries` view'),
   dead_letter: deadLetterSchema.nullable(),
 });
 export type PostState = z.infer<typeof postStateSchema>;

@@ -5,6 +5,7 @@ import { FeedEntity } from './entities/feed.entity.js';
 import { ReplayEntity } from './entities/replay.entity.js';
 import { type Endpoint, serverEndpoint } from './endpoint.js';
 import { InitialSchema } from './migrations/001-initial.js';
+import { Titles } from './migrations/002-titles.js';
 import type { StoreSettings } from './settings.js';
 
 const PRIVATE_SCHEMA = 'zhaiyao_private';
@@ -36,7 +37,7 @@ export async function openDatabase(
     type: 'postgres',
     schema: PRIVATE_SCHEMA,
     entities: [DeadLetterEntity, FeedEntity, ReplayEntity],
-    migrations: [InitialSchema, ...migrations],
+    migrations: [InitialSchema, Titles, ...migrations],
     installExtensions: false,
     extra: endpoint.config,
     poolErrorHandler: (error: Error) => warn(`lost a database connection: ${error.message}`),

@@ -1,5 +1,5 @@
 import type { DataSource } from 'typeorm';
-import type { PostKey, Progress } from '#contracts';
+import type { PostKey, PostState, Progress } from '#contracts';
 import { keyColumns } from './summary.repository.js';
 
 export interface Counts {
@@ -31,8 +31,8 @@ export class PostRepository {
     return states;
   }
 
-  async newestSummary({ source, id }: PostKey): Promise<Record<string, unknown> | undefined> {
-    const rows = await this.dataSource.query<Record<string, unknown>[]>(
+  async newestSummary({ source, id }: PostKey): Promise<PostState['summary'] | undefined> {
+    const rows = await this.dataSource.query<PostState['summary'][]>(
       'select * from public.summaries where source = $1 and post_id = $2',
       [source, id],
     );

@@ -121,9 +121,9 @@ export class ReplayRepository {
     const { from, time } = storedRange(replay.request);
     const { at = '-infinity', source = '', id = '' } = replay.position ?? {};
     const rows = await this.dataSource.query<
-      { at: Date; posted_at: Date | null; post: Omit<Post, 'created_at'> }[]
+      { at: Date; posted_at: Date | null; headline: string | null; post: Omit<Post, 'created_at'> }[]
     >(
-      `select ${time} as at, posted_at,
+      `select ${time} as at, posted_at, brought_headline as headline,
          json_build_object('source', source, 'id', post_id, 'text', text, 'author', author, 'url', url) as post
        from ${from} and ${time} >= $5 and (${time}, source, post_id) > ($5, $6, $7)
        order by ${time}, source, post_id limit $8`,
@@ -131,7 +131,11 @@ export class ReplayRepository {
     );
     const last = rows.at(-1);
     return {
-      posts: rows.map(({ post, posted_at }) => ({ ...post, created_at: posted_at?.toISOString() ?? null })),
+      posts: rows.map(({ post, posted_at, headline }) => ({
+        ...post,
+        created_at: posted_at?.toISOString() ?? null,
+        ...(headline && { headline }),
+      })),
       position: last && { at: last.at.toISOString(), source: last.post.source, id: last.post.id },
     };
   }

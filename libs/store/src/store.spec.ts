@@ -128,6 +128,16 @@ describe('replays', () => {
     expect(await replays.resume(id)).toMatchObject({ state: 'cancelled' });
     expect(await replays.unfinished()).toEqual([]);
   });
+
+  it('bring again the headline that a post brought, and not one from its text', async () => {
+    const prepared = { headline: '新线来了', hashtags: ['标题'], fingerprint: 'titled' };
+    const [brought, own] = ['brought', 'own'].map((id) => ({ ...summarized(id), prepared }));
+    brought.post.headline = '新线来了';
+    await summaries.store([brought, own]);
+    const replay = { request: { hashtag: '标题' }, createdAt: 'infinity' };
+    const { posts: replayed } = await new ReplayRepository(database.dataSource).nextStored(replay, 10);
+    expect(replayed).toStrictEqual([brought.post, own.post]);
+  });
 });
 
 describe('read-only queries', () => {

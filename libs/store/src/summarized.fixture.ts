@@ -4,6 +4,10 @@ export function summarized(id, modelVersion = 'm1') {
     prepared: { headline: null, hashtags: ['地铁'], fingerprint: 'same' },
     summary: {
       summary: '新线开通',
+      title: '新线开通',
+      kind: 'news',
+      tone: 'neutral',
+      cut: false,
       method: 'lccn',
       pieces: [{ text: '新线开通', copied: false, start: null }],
       keywords: ['新线'],

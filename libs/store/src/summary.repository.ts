@@ -24,9 +24,14 @@ function rowOf({ post, prepared, summary }: SummarizedPost): Record<string, unkn
     posted_at: post.created_at,
     text: post.text,
     headline: prepared.headline,
+    brought_headline: post.headline,
     hashtags: prepared.hashtags,
     fingerprint: prepared.fingerprint,
     summary: summary.summary,
+    title: summary.title,
+    kind: summary.kind,
+    tone: summary.tone,
+    cut: summary.cut,
     method: summary.method,
     pieces: summary.pieces,
     keywords: summary.keywords,
@@ -34,7 +39,7 @@ function rowOf({ post, prepared, summary }: SummarizedPost): Record<string, unkn
     model_version: summary.modelVersion,
     selector: summary.selector,
     search: summary.search,
-    terms: `{${searchTerms(`${post.text} ${summary.summary}`).join()}}`,
+    terms: `{${searchTerms(`${post.text} ${summary.summary} ${summary.title}`).join()}}`,
   };
 }
 
