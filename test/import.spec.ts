@@ -120,6 +120,8 @@ it('summarizes with no server, in order, past a bad row', async () => {
     '3 skipped',
     '4 lccn',
   ]);
+  expect(lines[1]).toMatchObject({ title: lines[1].summary, cut: false });
+  expect(Object.keys(lines[0])).toEqual(expect.arrayContaining(['kind', 'tone']));
   for (const { text, summary, pieces } of lines) {
     const traced = pieces.map((piece) =>
       piece.copied ? [...text].slice(piece.start, piece.start + [...piece.text].length).join('') : piece.text,

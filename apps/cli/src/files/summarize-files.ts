@@ -18,9 +18,10 @@ export async function summarizeFiles(
     try {
       const { prepared, summary: result } = await pipeline.summarize(post.text);
       const { summary, method, pieces, keywords, score, modelVersion: model_version } = result;
+      const { title, kind, tone, cut } = result;
       const { id, source, author, url, created_at: posted_at, text } = post;
       const { headline, hashtags } = prepared;
-      const about = { source, author, url, posted_at, text, headline, hashtags };
+      const about = { source, author, url, posted_at, text, headline, hashtags, title, kind, tone, cut };
       return `${JSON.stringify({ id, summary, method, pieces, keywords, score, model_version, ...about })}\n`;
     } catch (error) {
       if (!(error instanceof PostInferenceError)) throw error;
