@@ -24,6 +24,10 @@ export const rowSchema = z.object({
   selector: z.string(),
   search: z.record(z.string(), z.unknown()),
   fingerprint: z.string(),
+  title: z.string().describe("The author's headline when it tells the news, and otherwise the summary"),
+  kind: z.enum(['news', 'opinion', 'advert', 'chatter']).nullable(),
+  tone: z.enum(['positive', 'neutral', 'negative']).nullable(),
+  cut: z.boolean().nullable().describe('Whether the summary was made from only a part of the cleaned post'),
 });
 
 export const itemSchema = rowSchema.extend({
@@ -59,6 +63,10 @@ export const previewSchema = rowSchema
     pieces: true,
     keywords: true,
     model_version: true,
+    title: true,
+    kind: true,
+    tone: true,
+    cut: true,
   })
   .extend({
     lattice: z.object({

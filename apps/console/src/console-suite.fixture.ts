@@ -1,27 +1,51 @@
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { readPosts } from '#posts';
 import type { StoreSettings } from '#store';
-import { eventsOf, startConsole } from './console.fixture.js';
+import { eventsOf, startConsole, summarized } from './console.fixture.js';
 import { pageSchema, trendsSchema } from './answers.js';
 
 const RAIN = '江城今夜有大暴雨，请减少外出';
 const TRICKY = `=1+1 <script>alert("x")</script> 100% O'Neil a_b\\`;
 const LONG_ID = '4987654321098765432';
 const POSTS = [
-  { id: 'rain', text: `#暴雨预警#${RAIN}`, created_at: '2024-05-30 23:00', keywords: ['暴雨'] },
+  {
+    id: 'rain',
+    text: `#暴雨预警#${RAIN}`,
+    created_at: '2024-05-30 23:00',
+    keywords: ['暴雨'],
+    kind: 'news',
+    tone: 'negative',
+  },
   {
     id: 'metro',
     text: '【新线来了】地铁5号线开通，可用NFC乘车',
     created_at: '2024-05-31 08:00',
     keywords: ['地铁'],
+    kind: 'advert',
+    tone: 'positive',
   },
-  { id: 'repost', text: `转发微博//@气象台:${RAIN}`, created_at: '2024-05-31 09:00', keywords: ['暴雨'] },
+  {
+    id: 'repost',
+    text: `转发微博//@气象台:${RAIN}`,
+    created_at: '2024-05-31 09:00',
+    keywords: ['暴雨'],
+    kind: 'chatter',
+    tone: 'negative',
+  },
   {
     id: 'flood',
     text: '#暴雨预警#😀暴雨过后，地铁恢复运行',
     created_at: '2024-05-31 10:00',
     keywords: ['暴雨', '地铁'],
+    headline: '@市民：积水已退',
+    title: '@市民：积水已退',
+    kind: 'opinion',
+    tone: 'positive',
+    cut: true,
   },
   { id: LONG_ID, text: TRICKY, created_at: '2024-05-01 10:00' },
 ];
@@ -38,6 +62,11 @@ export function testConsole(settings: () => Promise<StoreSettings>) {
     api = await startConsole(await settings());
     await api.store(...POSTS);
     await api.store({ ...POSTS[1], modelVersion: 'second', length: 7 });
+    // As the first release stored it.
+    await api.dataSource.query(
+      'update zhaiyao_private.summaries set title = null, cut = null where post_id = $1',
+      [LONG_ID],
+    );
   });
   afterAll(() => api.close());
 
@@ -54,6 +83,11 @@ export function testConsole(settings: () => Promise<StoreSettings>) {
       [{ from: '2024-05-31', to: '2024-05-31T09:00' }, ['metro']],
       [{ from: '2024-05-30', to: '2024-05-30T16:00Z' }, ['rain']],
       [{ fingerprint: RAIN, collapse: 'false' }, ['repost', 'rain']],
+      [{ q: '积水' }, ['flood']],
+      [{ kind: 'news, opinion' }, ['flood', 'rain']],
+      ['kind=news&kind=advert', ['metro', 'rain']],
+      [{ exclude_kind: 'advert,chatter' }, ['flood', 'rain', LONG_ID]],
+      [{ tone: 'positive', exclude_kind: 'advert', kind: '' }, ['flood']],
       ...['%', '_', '\\', "O'Neil", '<script>'].map((q) => [{ q }, [LONG_ID]]),
     ])('finds %j', async (query, ids) => expect(await idsOf(query)).toEqual(ids));
 
@@ -61,6 +95,26 @@ export function testConsole(settings: () => Promise<StoreSettings>) {
       expect((await search({})).items.slice(1, 3)).toMatchObject([
         { copies: 2 },
         { copies: 1, model_version: 'second' },
+      ]);
+    });
+
+    it('gives the title, kind, tone and cut, also of a row that has none', async () => {
+      expect((await search({ exclude_kind: 'news,advert,chatter' })).items).toMatchObject([
+        { title: '@市民：积水已退', kind: 'opinion', tone: 'positive', cut: true },
+        { title: '=1+1', summary: '=1+1', kind: null, tone: null, cut: null },
+      ]);
+    });
+
+    it.each([
+      ['', 'kind'],
+      ['/trends', 'exclude_kind'],
+      ['/export', 'tone'],
+      ['/stream', 'kind'],
+    ])('refuses at %j an unknown %s', async (route, name) => {
+      const response = await api.get(route, { [name]: ',spam' });
+      expect([response.status, (await response.json()).message]).toEqual([
+        400,
+        expect.stringMatching(`^${name}: "spam" is not one of `),
       ]);
     });
 
@@ -89,10 +143,28 @@ export function testConsole(settings: () => Promise<StoreSettings>) {
       hashtags: [{ hashtag: '暴雨预警', posts: 2 }],
     });
     expect(await (await api.get('/trends', { q: '没有' })).json()).toMatchObject({ posts: 0, timeline: [] });
+    expect(await (await api.get('/trends', { tone: 'negative' })).json()).toMatchObject({ posts: 2 });
   });
 
   it('exports long ids and formulas as text', async () => {
     expect(await exported({ q: '%' })).toMatchObject([{ post_id: `${LONG_ID}\t`, text: `'${TRICKY}` }]);
+  });
+
+  it('exports the title, kind, tone and cut last, with a title as text', async () => {
+    const rows = await exported({ kind: 'opinion' });
+    expect(rows.map((row) => Object.entries(row).slice(-4))).toEqual([
+      Object.entries({ title: "'@市民：积水已退", kind: 'opinion', tone: 'positive', cut: 'true' }),
+    ]);
+  });
+
+  it('exports posts that are imported as they were sent', async ({ onTestFinished }) => {
+    const folder = mkdtempSync(join(tmpdir(), 'zhaiyao-export-'));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const path = join(folder, 'summaries.csv');
+    writeFileSync(path, await (await api.get('/export', { kind: 'news,advert,chatter' })).text());
+    const posts = [];
+    for await (const { post } of readPosts(path)) posts.unshift(post);
+    expect(posts).toStrictEqual(POSTS.slice(0, 3).map((fields) => summarized(fields).post));
   });
 
   describe('the recipes of docs/sql.md', () => {
@@ -107,7 +179,10 @@ export function testConsole(settings: () => Promise<StoreSettings>) {
         { keyword: '地铁', last_day: '2', rise: '3.00' },
         { keyword: '暴雨', last_day: '2' },
       ],
-      'The most repeated stories': [{ copies: '2', summary: '江城今夜' }],
+      'The most repeated stories': [{ copies: '2', title: '江城今夜' }],
+      'The tone of each hashtag': [
+        { hashtag: '暴雨预警', posts: '2', opinions: '1', negative_percent: '50' },
+      ],
       'Two models compared': [
         { headline: '新线来了', old_summary: '地铁5号', new_summary: '地铁5号线开通', new_model: 'second' },
       ],
@@ -136,6 +211,22 @@ export function testConsole(settings: () => Promise<StoreSettings>) {
       expect((await events.next()).value.data.post_id).toBe('before');
       await api.store({ id: 'later', text: '台风已经过去了' });
       expect((await events.next()).value.data.post_id).toBe('later');
+      await events.return();
+    });
+
+    it('leaves out the excluded kinds', async () => {
+      const after = (await search({ limit: 1 })).last_event_id;
+      await api.store(
+        { id: 'sale', text: '全场五折', kind: 'advert' },
+        { id: 'plain', text: '道路恢复通行' },
+      );
+      const events = eventsOf(await api.get('/stream', { after, exclude_kind: 'advert' }));
+      await events.next();
+      expect((await events.next()).value.data).toMatchObject({
+        post_id: 'plain',
+        title: '道路恢复',
+        cut: false,
+      });
       await events.return();
     });
 

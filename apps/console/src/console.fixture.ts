@@ -7,16 +7,29 @@ import { openDatabase, type StoreSettings, SummaryRepository } from '#store';
 import { ConsoleModule } from './console.module.js';
 
 /** A post as the summarizer would store it, with its first characters for a summary. */
-export function summarized({ keywords = [], modelVersion = 'first', length = 4, ...fields }) {
+export function summarized({
+  keywords = [],
+  modelVersion = 'first',
+  length = 4,
+  title,
+  kind = null,
+  tone = null,
+  cut = false,
+  ...fields
+}) {
   const { post } = acceptPost(fields);
   const { text, offsets, headline, hashtags } = cleanPost(post.text);
   const summary = [...text].slice(0, length).join('');
   const pieces = [{ text: summary, copied: true, start: offsets[0] }];
   return {
     post,
-    prepared: { headline, hashtags, fingerprint: text },
+    prepared: { headline: post.headline ?? headline, hashtags, fingerprint: text },
     summary: {
       summary,
+      title: title ?? summary,
+      kind,
+      tone,
+      cut,
       method: 'lccn',
       pieces,
       keywords,

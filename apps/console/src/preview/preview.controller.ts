@@ -6,7 +6,10 @@ import { openApiSchema, validated } from '#service';
 import { type Preview, previewSchema } from '../answers.js';
 import { PreviewService } from './preview.service.js';
 
-const requestSchema = z.object({ text: z.string() });
+const requestSchema = z.object({
+  text: z.string(),
+  headline: z.string().nullish().describe("The author's headline, where it is not in the text"),
+});
 
 @ApiTags('summaries')
 @Controller('v1/preview')
@@ -20,7 +23,7 @@ export class PreviewController {
   @ApiOkResponse({ schema: openApiSchema(previewSchema) })
   async preview(@Body(validated(requestSchema)) request: z.infer<typeof requestSchema>): Promise<Preview> {
     try {
-      return await this.previews.preview(acceptPost(request).post.text);
+      return await this.previews.preview(acceptPost(request).post);
     } catch (error) {
       throw error instanceof PostError ? new BadRequestException(error.message) : error;
     }

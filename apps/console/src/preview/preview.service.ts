@@ -5,6 +5,7 @@ import {
   UnprocessableEntityException,
 } from '@nestjs/common';
 import { PostInferenceError } from '#inference';
+import type { Post } from '#posts';
 import type { Preview } from '../answers.js';
 import { type ModelSettings, openTextPipeline, type TextPipeline } from './text-pipeline.js';
 
@@ -19,17 +20,27 @@ export class PreviewService implements OnModuleDestroy {
 
   constructor(private readonly settings: ModelSettings) {}
 
-  async preview(text: string): Promise<Preview> {
+  async preview(post: Post): Promise<Preview> {
     if (this.underWay >= MOST_AT_ONCE) throw new HttpException('too many previews at once: try again', 429);
     this.underWay++;
     clearTimeout(this.idleTimer);
     try {
       this.pipeline ??= openTextPipeline({ ...this.settings, workers: 1, threads: 1 });
-      const { prepared, summary: result } = await (await this.pipeline).summarize(text);
+      const { prepared, summary: result } = await (await this.pipeline).summarize(post.text);
       const { headline, hashtags, lattice, offsets } = prepared;
-      const { summary, method, pieces, keywords, modelVersion: model_version } = result;
+      const {
+        summary,
+        method,
+        pieces,
+        keywords,
+        title,
+        kind,
+        tone,
+        cut,
+        modelVersion: model_version,
+      } = result;
       return {
-        text,
+        text: post.text,
         headline,
         hashtags,
         summary,
@@ -37,6 +48,10 @@ export class PreviewService implements OnModuleDestroy {
         pieces,
         keywords,
         model_version,
+        title,
+        kind,
+        tone,
+        cut,
         lattice: { ...lattice, offsets },
       };
     } catch (error) {

@@ -23,14 +23,17 @@ export function inRange({ from, to }: Filter, table: string, parameters: Paramet
 
 /** The rest of the filter, as tests of one row, cheapest first. strpos has no wildcards: % is text. */
 export function rowTests(filter: Filter, row: string, parameters: Parameters): string[] {
-  const { q = [], hashtag, fingerprint } = filter;
+  const { q = [], hashtag, fingerprint, kind, exclude_kind: excluded, tone } = filter;
   const tests: string[] = [];
+  if (kind) tests.push(`${row}.kind = any (${parameters.add(kind, 'text[]')})`);
+  if (excluded) tests.push(`(${row}.kind = any (${parameters.add(excluded, 'text[]')})) is not true`);
+  if (tone) tests.push(`${row}.tone = any (${parameters.add(tone, 'text[]')})`);
   if (fingerprint) tests.push(`${row}.fingerprint = ${parameters.add(fingerprint, 'text')}`);
   if (hashtag) tests.push(`${parameters.add(hashtag, 'text')} = any (${row}.hashtags)`);
   if (q.length > 0) tests.push(`${row}.terms @> ${parameters.add(termsOf(filter), 'integer[]')}`);
   for (const word of q) {
     tests.push(
-      `strpos(lower(${row}.text || ' ' || ${row}.summary), lower(${parameters.add(word, 'text')})) > 0`,
+      `strpos(lower(concat_ws(' ', ${row}.text, ${row}.summary, ${row}.title)), lower(${parameters.add(word, 'text')})) > 0`,
     );
   }
   return tests;

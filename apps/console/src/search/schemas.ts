@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { storableText } from '#contracts';
 import { parseDate } from '#posts';
+import { KINDS, TONES } from '#summary';
 
 const MOST_WORDS = 10;
 const CURSOR = /^(-?\d{1,14})_(\d{1,15})$/;
@@ -17,6 +18,24 @@ const optional = <Output>(
     .pipe(schema.optional())
     .optional()
     .describe(description);
+
+/** Some of a few names, separated by commas or in a repeated parameter. */
+const someOf = (names: readonly string[], description: string): z.ZodType<string[] | undefined> =>
+  z
+    .union([z.string(), z.array(z.string())])
+    .transform((given, context) => {
+      const values = [given]
+        .flat()
+        .flatMap((text) => text.split(','))
+        .map((value) => value.trim())
+        .filter(Boolean);
+      const unknown = values.find((value) => !names.includes(value));
+      if (unknown)
+        context.addIssue(`${JSON.stringify(unknown.slice(0, 40))} is not one of ${names.join(', ')}`);
+      return values.length > 0 ? [...new Set(values)] : undefined;
+    })
+    .optional()
+    .describe(`${description}, separated by commas: ${names.join(', ')}`);
 
 const time = z
   .string()
@@ -40,11 +59,14 @@ const cursor = z
   .transform((text): Position => ({ time: new Date(Number(text.split('_')[0])), seq: text.split('_')[1] }));
 
 export const filterSchema = z.object({
-  q: optional(words, 'Words, separated by spaces, that must all be in the post or its summary'),
+  q: optional(words, 'Words, separated by spaces, that must all be in the post, its title or its summary'),
   hashtag: optional(hashtag, 'A whole hashtag, with or without its marks'),
   from: optional(time, 'Posts from this time on. Beijing time unless it has a zone'),
   to: optional(time, 'Posts before this time'),
   fingerprint: optional(storableText.max(200), 'The posts of one group of copies'),
+  kind: someOf(KINDS, 'Only posts of these kinds'),
+  exclude_kind: someOf(KINDS, 'All posts, those without a kind too, but for these kinds'),
+  tone: someOf(TONES, 'Only posts in these tones'),
 });
 export type Filter = z.output<typeof filterSchema>;
 

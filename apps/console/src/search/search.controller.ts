@@ -25,6 +25,10 @@ const EXPORTED: (keyof Item)[] = [
   'url',
   'method',
   'model_version',
+  'title',
+  'kind',
+  'tone',
+  'cut',
 ];
 
 @ApiTags('summaries')

@@ -22,8 +22,9 @@ const BUCKET_SECONDS = [
   91 * DAY,
   365 * DAY,
 ];
+// As in the views, a row that was stored without a title has its summary for one.
 const COLUMNS = `s.seq, s.timeline_at, ${Object.keys(rowSchema.shape)
-  .map((name) => `s.${name}`)
+  .map((name) => (name === 'title' ? 'coalesce(s.title, s.summary) as title' : `s.${name}`))
   .join(', ')}`;
 
 type Row = Omit<Item, 'copies'> & { seq: string; timeline_at: Date };
