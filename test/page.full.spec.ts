@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { createTestDatabase } from '../apps/console/src/test-database.fixture.js';
 import { required } from '../libs/bus/src/kafka/kafka.fixture.js';
+import { summarized } from '../apps/console/src/console.fixture.js';
+import { openDatabase, SummaryRepository } from '#store';
 import { launchChromium, startServer } from '../tools/page/local-server.js';
 
 const TOKEN = 'a-token-for-the-page-test';
@@ -81,7 +83,7 @@ describe.each(Object.keys(DEPLOYMENTS))('the page, %s, behind a token', (deploym
 
   it('links each copied word to its place in the post', async () => {
     await page.locator('.card', { hasText: '2 copies' }).click();
-    await see('.facts', '图书馆不打烊');
+    await see('.trace', '图书馆不打烊');
     await see('.copied');
     for (const word of await page.locator('.copied').all()) {
       await word.hover();
@@ -118,6 +120,7 @@ describe.each(Object.keys(DEPLOYMENTS))('the page, %s, behind a token', (deploym
     await page.click('#example');
     await see('.lattice i[title=图书馆]');
     expect(await page.textContent('#preview .pieces')).toMatch(/\p{Script=Han}{2}/u);
+    await see('.lattice .taken');
     await page.reload();
     await see('#counted', '3 in all');
   });
@@ -195,6 +198,66 @@ describe.each(Object.keys(DEPLOYMENTS))('the page, %s, behind a token', (deploym
     await page.getByText('概况').click();
     await see('.bars');
   });
+
+  if (deployment === 'embedded') {
+    // Stored directly, so that these do not depend on what the model makes of a post.
+    async function store(...posts) {
+      const databaseUrl = `postgresql://postgres@localhost:5432/postgres?host=${encodeURIComponent(zhaiyao.socket)}`;
+      const database = await openDatabase({ data: 'unused', databaseUrl });
+      await new SummaryRepository(database.dataSource).store(posts.map(summarized));
+      await database.close();
+    }
+    const lines = () => page.locator('.line').allTextContents();
+
+    it('lists titles with their badges, and opens to the headline and the summary', async () => {
+      await store(
+        { text: '#集市#周末集市今天开张', kind: 'news', tone: 'neutral' },
+        {
+          text: '#集市#摊位太挤，走不动',
+          headline: MARKUP,
+          title: MARKUP,
+          kind: 'opinion',
+          tone: 'negative',
+          cut: true,
+        },
+        { text: '#集市#全场五折，快来抢购', kind: 'advert', tone: 'positive' },
+      );
+      await page.setViewportSize({ width: 1240, height: 860 });
+      await page.goto(`${zhaiyao.url}/?lang=en&hashtag=集市`);
+      await cardsAre(3);
+      expect(await lines()).toEqual(['全场五折', MARKUP, '周末集市']);
+      expect(await page.locator('.badge').allTextContents()).toEqual([
+        'advert',
+        'positive',
+        'opinion',
+        'negative',
+      ]);
+
+      const [, headlined, plain] = await page.locator('.card').all();
+      for (const card of [headlined, plain]) await card.click();
+      await see('.trace', '周末集市');
+      expect(await page.locator('.headline').allTextContents()).toEqual([`Author's headline${MARKUP}`]);
+      expect((await headlined.innerText()).split(MARKUP)).toHaveLength(2);
+      expect(await headlined.locator('.pieces').textContent()).toBe('摊位太挤');
+      expect([await headlined.locator('.cut').count(), await plain.locator('.cut').count()]).toEqual([1, 0]);
+    });
+
+    it('hides adverts and chatter from the list, the arrivals, the next search and the export', async () => {
+      await page.getByLabel('Hide adverts and chatter').check();
+      await page.reload();
+      await cardsAre(2);
+      await store({ text: '#集市#早上好呀朋友们', kind: 'chatter' }, { text: '#集市#延长营业到十点' });
+      await see('.card', '延长营业');
+      expect(await lines()).toEqual(['延长营业', MARKUP, '周末集市']);
+      await page.fill('[name=q]', '五折');
+      await page.keyboard.press('Enter');
+      await see('#notice', 'No post matches');
+      const exported = new URL(await page.getAttribute('#export', 'href'));
+      expect(exported.searchParams.get('exclude_kind')).toBe('advert,chatter');
+      await page.getByLabel('Hide adverts and chatter').uncheck();
+      await see('.card', '全场五折');
+    });
+  }
 
   it('ran no script of a post, and asked nothing of another site', () => expect(troubles).toEqual([]));
 });

@@ -7,7 +7,7 @@ import { CLI, Daemon, findProgram, freePorts } from '../processes.js';
 /** `zhaiyao serve` on a free port and an empty folder. It keeps both when it is stopped and started again. */
 export async function startServer(
   ...flags: string[]
-): Promise<{ url: string; server: Daemon; close(): Promise<void> }> {
+): Promise<{ url: string; socket: string; server: Daemon; close(): Promise<void> }> {
   const folder = mkdtempSync(join(tmpdir(), 'zhaiyao-page-'));
   const [port] = await freePorts(1);
   const server = new Daemon({
@@ -32,7 +32,7 @@ export async function startServer(
     await server.stop('SIGTERM');
     rmSync(folder, { recursive: true });
   };
-  return { url: `http://127.0.0.1:${port}`, server, close };
+  return { url: `http://127.0.0.1:${port}`, socket: join(folder, 'data', 'socket'), server, close };
 }
 
 export function launchChromium(): Promise<Browser> {

@@ -1,6 +1,7 @@
 import type { Item } from '../src/answers.js';
+import { badges } from './badges.js';
 import { button, element } from './dom.js';
-import { setFilter } from './filter.js';
+import { searchFor } from './filter.js';
 import { shownTime, text } from './language.js';
 import { trace } from './trace.js';
 
@@ -14,7 +15,7 @@ function details(item: Item): HTMLElement {
     url &&
       /^https?:\/\//i.test(url) &&
       element('a', { href: url, target: '_blank', rel: 'noreferrer' }, text('original')),
-    copies > 1 && button('.tag', () => setFilter({ fingerprint }), text('showCopies', copies)),
+    copies > 1 && button('.tag', () => searchFor({ fingerprint }), text('showCopies', copies)),
   );
 }
 
@@ -28,11 +29,14 @@ export function card(item: Item): HTMLDetailsElement {
       : element('span', {}, text('undated')),
     item.author && element('span.author', {}, item.author),
     ...item.hashtags.slice(0, MOST_TAGS).map((hashtag) => element('span.topic', {}, `#${hashtag}`)),
+    ...badges(item),
     item.method !== 'lccn' && element('span.method', {}, text(item.method)),
     item.copies > 1 && element('span.copies', {}, text('copies', item.copies)),
   );
-  const line = element('span.line', { lang: 'zh' }, item.summary || item.text.slice(0, 140));
-  const node = element(`details.card.${item.method}`, {}, element('summary', {}, line, about));
+  const line = item.title
+    ? element('span.line', { lang: 'zh' }, item.title)
+    : element('span.line.excerpt', { lang: 'zh' }, item.text.slice(0, 140));
+  const node = element('details.card', {}, element('summary', {}, line, about));
   node.addEventListener('toggle', () => node.append(details(item)), { once: true });
   return node;
 }

@@ -27,9 +27,11 @@ function stretches(length: number, words: Lattice['words']): Stretch[] {
 /** The characters that the model read, with an arc under each potential word. */
 export function lattice({ text, words, offsets }: Lattice, pieces: Piece[]): HTMLElement {
   const characters = [...text];
+  // A piece may be a stretch of several words.
   const isCopied = (start: number, end: number): boolean =>
     pieces.some(
-      (piece) => piece.start === offsets[start] && piece.text === characters.slice(start, end).join(''),
+      ({ start: from, text: copy }) =>
+        from !== null && from <= offsets[start] && offsets[end - 1] < from + [...copy].length,
     );
 
   const grids = stretches(characters.length, words).map((stretch) => {

@@ -1,13 +1,14 @@
 import { address } from './api.js';
 import { byId, field } from './dom.js';
 import { Feed } from './feed.js';
-import { currentFilter, setFilter } from './filter.js';
+import { currentFilter, narrowFilter, NOISE, searchFor, setFilter } from './filter.js';
 import { beijingTime, switchLanguage, text, translatePage } from './language.js';
 import { watchPipeline } from './pipeline.js';
 import { setUpPreview } from './preview.js';
 import { refreshTrends, showTrends } from './trends.js';
 
 const form = byId<HTMLFormElement>('search');
+const noiseSwitch = byId<HTMLInputElement>('no-noise');
 const tabs = document.querySelectorAll<HTMLElement>('[data-show]');
 let feed: Feed | undefined;
 let isPaused = false;
@@ -41,7 +42,9 @@ function fieldTime(time = ''): string {
 
 function showSearch(): void {
   const filter = currentFilter();
-  const isNarrowed = Object.keys(filter).length > 0;
+  noiseSwitch.checked = NOISE.split(',').every((kind) => filter.exclude_kind?.includes(kind));
+  // The switch alone is no search.
+  const isNarrowed = Object.keys(filter).length > (filter.exclude_kind === NOISE ? 1 : 0);
   for (const name of ['q', 'hashtag'] as const) field(form, name).value = filter[name] ?? '';
   for (const name of ['from', 'to'] as const) field(form, name).value = fieldTime(filter[name]);
   byId('heading').textContent = text(filter.fingerprint ? 'group' : isNarrowed ? 'found' : 'newest');
@@ -63,8 +66,9 @@ Object.assign(byId('language'), { textContent: text('otherLanguage'), onclick: s
 for (const tab of tabs) tab.onclick = () => showView(tab.dataset.show);
 form.onsubmit = (event) => {
   event.preventDefault();
-  setFilter(Object.fromEntries(new FormData(form)));
+  searchFor(Object.fromEntries(new FormData(form)));
 };
+noiseSwitch.onchange = () => narrowFilter({ exclude_kind: noiseSwitch.checked ? NOISE : undefined });
 byId('clear').onclick = () => setFilter({});
 byId('overflow').onclick = showSearch;
 byId('pause').onclick = () => {

@@ -1,6 +1,6 @@
 import type { Item, Piece, Preview } from '../src/answers.js';
 import { button, type Child, element } from './dom.js';
-import { setFilter } from './filter.js';
+import { searchFor } from './filter.js';
 import { text } from './language.js';
 import type { TextKey } from './texts.js';
 
@@ -69,30 +69,46 @@ const fact = (name: TextKey, ...values: Child[]): Child =>
 
 /** A summary beside its post, each word traced to where it came from. */
 export function trace(item: Item | Preview, ...links: Child[]): HTMLElement {
-  const keywords = item.keywords.map((word) => button('.chip', () => setFilter({ q: word }), word));
+  const keywords = item.keywords.map((word) => button('.chip', () => searchFor({ q: word }), word));
   const hashtags = item.hashtags.map((hashtag) =>
-    button('.tag', () => setFilter({ hashtag }), `#${hashtag}`),
+    button('.tag', () => searchFor({ hashtag }), `#${hashtag}`),
   );
   const legend = element(
     'p.legend',
     {},
     element('span.tint-0', {}, text('copied')),
-    element('span.generated', {}, text('generated')),
+    item.pieces.some(({ copied }) => !copied) && element('span.generated', {}, text('generated')),
   );
+  const isHeadlined = item.title !== item.summary;
   const traced = element(
     'div.traced',
     {},
+    isHeadlined &&
+      element(
+        'p.headline',
+        {},
+        element('small', {}, text('headline')),
+        element('span', { lang: 'zh' }, item.title),
+      ),
+    isHeadlined && item.summary && element('p.legend.caption', {}, text('summary')),
     item.summary
       ? element('p.pieces', { lang: 'zh' }, ...item.pieces.map(pieceNode))
       : element('p.legend', {}, text('skipped')),
     item.summary && legend,
+    item.cut && item.summary && element('p.legend.cut', {}, text('cut')),
     element('blockquote', { lang: 'zh', ariaLabel: text('post') }, ...markedPost(item.text, item.pieces)),
     element('p.links', {}, ...links),
   );
+  // A card has its badges for these.
+  const labels =
+    'lattice' in item
+      ? [fact('kind', item.kind && text(item.kind)), fact('tone', item.tone && text(item.tone))]
+      : [];
   const facts = element(
     'dl.facts',
     {},
-    fact('headline', item.headline),
+    !isHeadlined && item.headline !== item.summary && fact('headline', item.headline),
+    ...labels,
     fact('keywords', ...keywords),
     fact('hashtags', ...hashtags),
     fact('model', element('code', {}, item.model_version)),
