@@ -1,4 +1,6 @@
 import { isWord, type Lattice, type Token } from '#lattice';
+import { nameCompleter } from './names.js';
+import { mayBeKeyword } from './stop-words.js';
 
 export interface Keyword {
   word: string;
@@ -8,14 +10,15 @@ export interface Keyword {
 export type KeywordScorer = (lattices: Lattice[]) => Promise<Keyword[][]>;
 
 const KEYWORD_COUNT = 10;
-const HAS_LETTER = /[\p{L}\p{N}]/u;
 
 /** The ten best words, none inside another: 博物馆 stands for 博物 too. A word that occurs twice has its better score. */
 export function topKeywords(tokens: Token[], scoreOf: (token: Token, index: number) => number): Keyword[] {
   const best = new Map<string, number>();
+  const complete = nameCompleter(tokens);
   tokens.forEach((token, index) => {
-    if (!isWord(token) || !HAS_LETTER.test(token.text)) return;
-    best.set(token.text, Math.max(scoreOf(token, index), best.get(token.text) ?? -Infinity));
+    if (!isWord(token) || !mayBeKeyword(token.text)) return;
+    const word = complete(token);
+    best.set(word, Math.max(scoreOf(token, index), best.get(word) ?? -Infinity));
   });
   let keywords: Keyword[] = [];
   for (const [word, score] of [...best].sort((a, b) => b[1] - a[1])) {
