@@ -30,15 +30,17 @@ export class Salience {
   /** What `addition` adds to `text`. Each counts once, so the total depends on the text and not on its pieces. */
   gain(text: string, addition: string): number {
     let gain = 0;
+    let last = [...text.slice(-2)].at(-1);
     for (const character of addition) {
       const chances = this.chances.get(character.codePointAt(0)!);
       if (chances) {
         const isNew = !text.includes(character);
-        const pair = text === '' ? undefined : chances.after.get(text.charCodeAt(text.length - 1));
+        const pair = last === undefined ? undefined : chances.after.get(last.codePointAt(0)!);
         if (isNew) gain += chances.alone;
-        if (pair && (isNew || !text.includes(text.slice(-1) + character))) gain += pair;
+        if (pair && (isNew || !text.includes(last + character))) gain += pair;
       }
       text += character;
+      last = character;
     }
     return gain;
   }

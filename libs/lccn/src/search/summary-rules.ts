@@ -10,6 +10,8 @@ const STUTTER = /[\s，,、：:；;。]{2}|[（(《〈「『【[“‘][\s，,�
 const PLAIN = /^[\w.,]+$/;
 
 export interface Rules {
+  /** A quick test, before a token is even scored. */
+  mayFollow?(text: string, addition: string): boolean;
   /** Whether `text` may be written, given that it was fine without its last `added` code units. */
   allow(text: string, added: number): boolean;
   allowEnd(text: string): boolean;
@@ -47,11 +49,12 @@ export class SummaryRules implements Rules {
     return text !== '' && !BAD_END.test(text) && openBrackets(text) === 0 && this.literals.canEnd(text);
   }
 
-  /** Three characters again anywhere, or one or two again at once unless the post doubles them. 100000 is no repeat. */
+  /** Three characters again anywhere, or one or two again at once unless the post has them so. 100000 is no repeat. */
   private repeats(text: string, added: number): boolean {
     for (let end = text.length - added + 1; end <= text.length; end++) {
       const three = text.slice(Math.max(0, end - 3), end);
       if (text.indexOf(three) < end - 3 && !PLAIN.test(three)) return true;
+      if (three === text[end - 1].repeat(3) && !this.post.includes(three)) return true;
       for (const size of [1, 2]) {
         if (end < 2 * size || text[end - 1] !== text[end - 1 - size]) continue;
         const doubled = text.slice(end - 2 * size, end);
