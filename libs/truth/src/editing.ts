@@ -3,7 +3,7 @@ import { OPINION_VERB, SPEECH_VERB } from './text/lexicon.js';
 import type { Prose } from './text/prose.js';
 import { overlap, type Span } from './text/span.js';
 
-const REPORTS = new RegExp(`(?:${SPEECH_VERB}|${OPINION_VERB}|显示|通报|辟谣)$`);
+const REPORTS = new RegExp(`(?:${SPEECH_VERB}|${OPINION_VERB}|显示|通报|辟谣|草案|意见稿)$`);
 const PAUSE = /[\s，,、：:；;。！!？?…]/;
 
 function markBetween(prose: Prose, left: Span, right: Span, former: Mark): Mark {

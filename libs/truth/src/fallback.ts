@@ -63,6 +63,7 @@ export function merit(prose: Prose, line: Line, origin: number): number {
     Math.max(0, line[0].start - origin) / 100 +
     (hasSubject ? 0.2 : 0) +
     (last.end === last.sentence.end ? 0.1 : 0) -
-    (crossesSentences ? 0.15 : 0)
+    (crossesSentences ? 0.15 : 0) -
+    0.15 * (line.length - 1)
   );
 }

@@ -1,72 +1,80 @@
 import type { Excerpt } from '#posts';
 import type { WholePost } from './line.js';
 import { fold } from './text/folding.js';
-import { anyOf, HEARSAY, NEGATION, NOT_NEGATED } from './text/lexicon.js';
-import { DENIES } from './ties/denials.js';
+import { anyOf, DRAFTED, HEARSAY, NEGATION, RUMOURED, SUSPECTED } from './text/lexicon.js';
+import { pairsOf } from './text/pairs.js';
+import { DENIES } from './ties/rebuttals.js';
 
-const DENYING = new RegExp(
-  `(?:(?:这|此|该|纯|已|系|为|消息|官方|是|属){0,4})${DENIES.source}|${NOT_NEGATED}(?:这是)?假(?:消息|新闻|的)|^假(?![一-鿿])`,
-);
-const DOUBTING = new RegExp(
-  anyOf('网传 据传 传闻 传言 网曝 据说 未经?证实 尚未证实 待证实 待核实 求证 真假未知 存疑 疑似'),
-);
-const HEDGING = /(?<![模虚比草])拟(?![人态])|或将|征求意见稿?|有望/;
-const DOUBTED = new RegExp(`${DOUBTING.source}|${HEARSAY}|${DENIES.source}|疑|或|可能|[？?]`);
-const HEDGED = new RegExp(`${DOUBTED.source}|${HEDGING.source}|计划|预计|草案|将`);
+const MARKERS = {
+  denial: new RegExp(
+    `(?:这是|纯属|已经?|官方|消息)?${DENIES.source}(?:信息|消息)?|^(?:这是|太)?假了?(?![一-鿿])|[别勿]再?[传转]了|(?<![一-鿿])(?:这是)?(?:P的|摆拍|旧闻|并没有|没有的)`,
+  ),
+  doubt: new RegExp(
+    `${RUMOURED}|${SUSPECTED}|${anyOf('据传 传闻 传言 网曝 据说 听说 [尚暂]?未[经获]?[证核]实 有?待[证核]实 求证 真假未知 不知真假 存疑 真的假的 小道消息')}`,
+  ),
+  hedge: new RegExp(`${DRAFTED}|或将|征求意见稿?|草案`),
+};
+const DOUBTED = new RegExp(`${MARKERS.doubt.source}|${HEARSAY}|${DENIES.source}|疑|或|可能|[？?]`);
+/** What a text must have to need no frame of a kind. */
+const CARRIED = {
+  denial: DENIES,
+  doubt: DOUBTED,
+  hedge: new RegExp(`${DOUBTED.source}|${MARKERS.hedge.source}|计划|预计|考虑|有望|将`),
+};
+/** Markers that stand before their claim. The others follow it. */
+const LEADING = /^(?:官方|已经?)?(?:辟谣|否认|造谣|编造|捏造|散布|网传|据传|网曝|据说|听说|疑似|拟|或将)/;
 const NEGATED = new RegExp(`${NEGATION}|正常`);
 const LONGEST = 10;
-/** An excerpt with no more than this besides its marker names no claim of its own. */
-const BARE = 6;
-const EXCERPT_REACH = 200;
+/** A label with no more than this besides its marker names no claim of its own: 微博辟谣. */
+const BARE = 4;
+const MOST_EXCERPTS = 20;
+const REACH = 200;
+
+type Kind = keyof typeof MARKERS;
+type Role = 'comment' | 'label';
+const KINDS = Object.keys(MARKERS) as Kind[];
 
 /** What a comment, a label or a headline says of the passage's truth. */
 export interface Verdict {
-  kind: 'denial' | 'doubt' | 'hedge';
+  kind: Kind;
+  role: Role;
   frame: Excerpt;
-  /** The pairs of characters of the claim that it names. Without them it is of the whole passage. */
-  claim?: Set<string>;
+  /** The claim that it names. Without one it is of the whole passage. */
+  claim?: string;
 }
 
-export function pairsOf(text: string): Set<string> {
-  const pairs = new Set<string>();
-  for (const run of text.match(/[\p{L}\p{N}]{2,}/gu) ?? [])
-    for (let end = 2; end <= run.length; end++) pairs.add(run.slice(end - 2, end));
-  return pairs;
+/** The words next to a marker that it is about. */
+function claimBeside(text: string, start: number, end: number): string {
+  const after = /^[\s：:“"]*([^，。！？：!?:\s]*)/.exec(text.slice(end))![1];
+  const clauses = text.slice(0, start).split(/[，。！？：!?:\s|｜]/);
+  if (after.length > 1 && (LEADING.test(text.slice(start, end)) || start === 0)) return after;
+  // X？官方：不实
+  return clauses.reduce((longest, clause) => (clause.length > longest.length ? clause : longest));
 }
 
-export const sharedPairs = (text: string, pairs: Set<string>): number =>
-  [...pairsOf(text)].filter((pair) => pairs.has(pair)).length;
-
-function verdictOf(excerpt: Excerpt, role: 'comment' | 'label' | 'headline'): Verdict[] {
-  const characters = [...excerpt.text.slice(0, EXCERPT_REACH)];
+function verdictsIn(excerpt: Excerpt, role: Role): Verdict[] {
+  const characters = [...excerpt.text.slice(0, REACH)];
   const text = fold(characters.join(''));
-  const patterns = { denial: DENYING, doubt: DOUBTING, hedge: HEDGING };
-  for (const kind of ['denial', 'doubt', 'hedge'] as const) {
-    const found = patterns[kind].exec(text);
-    if (!found || (kind === 'hedge' && role === 'comment')) continue;
+  return KINDS.flatMap((kind) => {
+    const found = MARKERS[kind].exec(text);
+    if (!found || (kind === 'hedge' && role === 'comment')) return [];
     const end = found.index + found[0].length;
     const start = Math.max(found.index, end - LONGEST);
     const frame = { text: characters.slice(start, end).join(''), offsets: excerpt.offsets.slice(start, end) };
-    const rest = text.slice(0, start) + ' ' + text.slice(end);
-    const isBare = role === 'comment' || rest.length <= BARE + 1;
-    return [{ kind, frame, claim: isBare ? undefined : pairsOf(kind === 'hedge' ? text.slice(end) : rest) }];
-  }
-  return [];
+    const isBare = role === 'comment' || text.length - found[0].length <= BARE;
+    return { kind, role, frame, claim: isBare ? undefined : claimBeside(text, start, end) };
+  });
 }
-
-const RANK = { denial: 0, doubt: 1, hedge: 2 };
 
 /** The strongest first. Only those who quote a passage comment on it. */
 export function verdictsOn({ passages, labels }: WholePost, passage: number): Verdict[] {
   const { headline } = passages[passage];
-  const comments = passages
-    .slice(0, passage)
-    .flatMap((comment) => (comment.headline ? [comment.headline, comment] : [comment]));
+  const comments = passages.slice(0, Math.min(passage, MOST_EXCERPTS));
+  const tags = [headline, ...comments.map((comment) => comment.headline), ...labels.slice(0, MOST_EXCERPTS)];
   return [
-    ...comments.slice(0, 20).flatMap((comment) => verdictOf(comment, 'comment')),
-    ...labels.slice(0, 20).flatMap((label) => verdictOf(label, 'label')),
-    ...(headline ? verdictOf(headline, 'headline') : []),
-  ].sort((a, b) => RANK[a.kind] - RANK[b.kind]);
+    ...comments.flatMap((comment) => verdictsIn(comment, 'comment')),
+    ...tags.flatMap((tag) => (tag ? verdictsIn(tag, 'label') : [])),
+  ].sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
 }
 
 /** How a text stands to the denials in its own passage. */
@@ -77,11 +85,22 @@ export interface Standing {
   isRebutted: boolean;
 }
 
-function applies({ kind, claim }: Verdict, text: string, { hasRebuttal, isRebutted }: Standing): boolean {
-  if ({ denial: DENIES, doubt: DOUBTED, hedge: HEDGED }[kind].test(text)) return false;
-  if (kind !== 'hedge' && hasRebuttal) return isRebutted && (!claim || sharedPairs(text, claim) > 0);
-  if (!claim) return true;
-  return !NEGATED.test(text) && sharedPairs(text, claim) >= Math.min(3, Math.max(1, claim.size / 3));
+/** Sharing a claim's subject is not enough: its predicate comes last. */
+function repeats(text: string, claim: string, share: number): boolean {
+  const [own, pairs] = [pairsOf(text), [...pairsOf(claim)]];
+  const shared = pairs.filter((pair) => own.has(pair)).length;
+  const hasPredicate = pairs.slice(-Math.ceil(pairs.length / 2)).some((pair) => own.has(pair));
+  return hasPredicate && shared >= share * Math.min(pairs.length, own.size);
+}
+
+function applies({ kind, role, frame, claim }: Verdict, text: string, standing: Standing): boolean {
+  if (CARRIED[kind].test(text)) return false;
+  if (kind !== 'hedge' && standing.hasRebuttal && !standing.isRebutted) return false;
+  // A needless 网传 does little harm, but a denial put on the wrong line makes it false.
+  const share = kind === 'doubt' ? 0.1 : standing.isRebutted ? 0.25 : 0.45;
+  if (claim !== undefined) return repeats(text, claim, share) && (NEGATED.test(claim) || !NEGATED.test(text));
+  // Under the tag 辟谣, a negative statement is the correction itself.
+  return standing.isRebutted || role === 'comment' || !/辟谣/.test(frame.text) || !/[不没未无非]/.test(text);
 }
 
 /** The words that must be printed with a folded text. */

@@ -2,6 +2,7 @@ import type { Excerpt } from '#posts';
 import { checkEnding, checkOpening } from './checks/edges.js';
 import { checkBrackets, checkFusion, checkPunctuation, checkRepeats } from './checks/form.js';
 import { checkJoints } from './checks/joints.js';
+import { promotedObject } from './checks/subjects.js';
 import { type Breach, type Check, Draft } from './draft.js';
 import { withoutSpan, withSpan } from './editing.js';
 import { clausesIn, cutsOf, firstLetters, merit, runsOf } from './fallback.js';
@@ -9,15 +10,20 @@ import { frameAmong, type Verdict, verdictsOn } from './frames.js';
 import { type Line, lineLength, type WholePost } from './line.js';
 import { fold } from './text/folding.js';
 import { Prose } from './text/prose.js';
-import { quantitiesOf } from './text/quantities.js';
-import { overlap, type Span, span } from './text/span.js';
-import { denialTies, type Rebuttal, rebuttalsOf } from './ties/denials.js';
+import { Measures, quantitiesOf } from './text/quantities.js';
+import { span } from './text/span.js';
+import { conditionTies } from './ties/conditions.js';
+import { denialTies } from './ties/denials.js';
+import { claimsOf, hearsayTies } from './ties/hearsay.js';
+import { hedgeTies } from './ties/hedges.js';
 import { literalTies } from './ties/literals.js';
-import { modalityTies } from './ties/modality.js';
+
 import { negationTies } from './ties/negations.js';
 import { numberTies } from './ties/numbers.js';
+import { type Rebuttal, rebuttalsOf } from './ties/rebuttals.js';
 import { roleTies } from './ties/roles.js';
-import { sourceTies } from './ties/sources.js';
+import { shareTies } from './ties/shares.js';
+import { speakerTies } from './ties/speakers.js';
 import { Ties } from './ties/tie.js';
 
 type Holds = (rule: string) => boolean;
@@ -44,23 +50,28 @@ export class Guards {
     const { text, tagged } = post.passages[passage];
     const prose = (this.prose = new Prose(text, tagged));
     const quantities = quantitiesOf(prose);
+    const measures = new Measures(quantities);
+    const claims = claimsOf(prose);
     this.verdicts = verdictsOn(post, passage);
-    this.rebuttals = rebuttalsOf(prose);
+    this.rebuttals = rebuttalsOf(prose, claims);
     this.ties = new Ties([
       ...literalTies(prose),
       ...negationTies(prose),
       ...denialTies(prose, this.rebuttals),
-      ...sourceTies(prose),
-      ...modalityTies(prose),
+      ...hearsayTies(prose, claims),
+      ...speakerTies(prose),
+      ...hedgeTies(prose),
+      ...conditionTies(prose),
       ...numberTies(prose, quantities),
+      ...shareTies(prose, measures),
       ...roleTies(prose),
     ]);
-    const measures = quantities.filter(({ isMeasure }) => isMeasure);
-    const measuresIn = (range: Span): Span[] => measures.filter((measure) => overlap(measure, range));
+
     this.checks = [
       checkBrackets,
       checkFusion,
-      checkJoints(measuresIn),
+      (draft) => checkJoints(draft, measures),
+      promotedObject,
       checkOpening,
       checkEnding,
       checkRepeats,

@@ -1,20 +1,25 @@
 import type { Excerpt } from '#posts';
-import { frameAmong, pairsOf, sharedPairs, verdictsOn } from './frames.js';
+import { frameAmong, verdictsOn } from './frames.js';
 import type { WholePost } from './line.js';
 import { fold } from './text/folding.js';
-import { ALLEGATION, HEARSAY, NEGATION } from './text/lexicon.js';
+import { ALLEGATION, DRAFTED, HEARSAY, NEGATION, RUMOURED, SUSPECTED } from './text/lexicon.js';
+import { pairsOf, sharedPairs } from './text/pairs.js';
 import { Prose } from './text/prose.js';
 import type { Span } from './text/span.js';
-import { DENIES, rebuttalsOf } from './ties/denials.js';
-import { reportAfter } from './ties/sources.js';
+import { DENIES, type Rebuttal, rebuttalsOf } from './ties/rebuttals.js';
+import { reportAfter } from './ties/hearsay.js';
 
 const GUARDED = new RegExp(
   `${HEARSAY}|${ALLEGATION}|${DENIES.source}|[？?疑或拟传曝]|可能|回应|澄清|真相|通报|有望|征求|草案`,
 );
-const QUALIFIED = /[：:将称欲]|计划|预计|考虑|涉嫌|消息|媒/;
+const ATTRIBUTED = /[：:称]|消息|媒/;
+const QUALIFIED = new RegExp(`${ATTRIBUTED.source}|[将欲]|计划|预计|考虑|涉嫌`);
+const DEMONSTRATIVE = /[该此这系为]|上述|纯属/;
 const NEGATED = new RegExp(`${NEGATION}|正常|改判|撤|更正|推迟`);
-const UNCERTAINTIES =
-  /网传|据传|传闻|传言|网曝|有消息称|[爆曝]料称|知情人士|消息人士|或将|疑似|(?<![模虚比草])拟(?![人态])/g;
+const UNCERTAINTIES = new RegExp(
+  `${RUMOURED}|${SUSPECTED}|${DRAFTED}|据传|传闻|传言|网曝|有消息称|[爆曝]料称|知情人士|消息人士|或将`,
+  'g',
+);
 /** A headline's own claim is in the first lines of its body. */
 const REACH = 1000;
 
@@ -32,21 +37,24 @@ function restates(headline: string, body: Prose, { start, end }: Span): boolean 
   return shared >= 2 && shared >= 0.4 * fresh.length;
 }
 
-function isRebutted(headline: string, body: Prose): boolean {
-  const rebuttals = rebuttalsOf(body);
-  if (rebuttals.length === 0) return false;
-  const isReply = (start: number): boolean =>
-    NEGATED.test(headline) && sharedPairs(headline, pairsOf(body.after(start, 60))) >= 2;
-  return rebuttals.some(
-    ({ claim, marker, isDenial }) =>
-      !isReply(marker.start) &&
-      (restates(headline, body, claim) ||
-        (isDenial &&
-          claim.start === 0 &&
-          marker.start < 24 &&
-          /该|此|这|上述|系|纯属|为/.test(body.before(marker.start + 1, 8)))),
-  );
+function rebuts({ claim, marker, isDenial }: Rebuttal, headline: string, body: Prose): boolean {
+  if (!isDenial && ATTRIBUTED.test(headline)) return false;
+  const negatesClaim =
+    NEGATED.test(headline) && !NEGATED.test(body.text.slice(claim.start, body.clauseAt(claim.start + 1).end));
+  const repeatsReply =
+    NEGATED.test(headline) && sharedPairs(headline, pairsOf(body.after(marker.start, 60))) >= 2;
+  if (negatesClaim || repeatsReply) return false;
+  // A body that opens with 该消息不实 can only mean its headline.
+  const pointsBack =
+    isDenial &&
+    claim.start === 0 &&
+    marker.start < 24 &&
+    DEMONSTRATIVE.test(body.before(marker.start + 1, 8));
+  return pointsBack || restates(headline, body, claim);
 }
+
+const isRebutted = (headline: string, body: Prose): boolean =>
+  rebuttalsOf(body).some((rebuttal) => rebuts(rebuttal, headline, body));
 
 /** The words from elsewhere in the post that must be printed with a body or a headline that is shown whole. */
 export function frameOfWhole(post: WholePost, passage: number, shown: string): Excerpt | undefined {

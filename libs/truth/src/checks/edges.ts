@@ -1,15 +1,20 @@
-import type { Breach, Check } from '../draft.js';
-import { anyOf, CONDITION, CONNECTIVE } from '../text/lexicon.js';
+import type { Breach, Check, Draft } from '../draft.js';
+import { isVerb } from '../text/grammar.js';
+import { anyOf, CONCESSION, CONDITION, CONNECTIVE } from '../text/lexicon.js';
 import type { Clause, Prose } from '../text/prose.js';
 import { span } from '../text/span.js';
 
 const OPENING_CONNECTIVE = new RegExp(`^${CONNECTIVE}$`);
 const PARTICLE = /^[的地得了着过等们]$/;
-const SUBORDINATOR = new RegExp(
-  `^(?:${CONDITION}|${anyOf('因为? 由于 为了? 虽然? 尽管 随着 针对 对于 关于 根据 据 按照 除了 不仅 不但 自从 无论 不管 作为 鉴于 截至 经过 当')})$`,
+const CONJUNCTION = new RegExp(
+  `^(?:${CONDITION}|${CONCESSION}|${anyOf('因为? 因涉嫌 由于 为了 虽然? 尽管 不仅 不但 自从 无论 不管 鉴于 随着 除了')})$`,
 );
+/** These open a clause that may well hold its own main verb. */
+const PREPOSITION = new RegExp(`^${anyOf('为 针对 对于 关于 根据 据 按照 作为 截至 经过? 当 在')}$`);
+const MAIN_VERB =
+  /[被遭而获就才也却仍又]|去世|逝世|身亡|死亡|取消|停[运课业产]|延误|道歉|走红|落马|[吗呢？?]/;
 const NEEDS_A_SEQUEL = new RegExp(
-  `^${anyOf(`的 和 与 及 或 将 称 表示 认为 指出 强调 显示 透露 宣布 说 是 为 在 于 把 被 对 向 从 由 以 给 让 使 因 但 而 并 且 也 都 还 已 已经 正 正在 就 才 却 又 其中
+  `^${anyOf(`的 和 与 及 或 将 称 表示 认为 指出 强调 显示 透露 宣布 说 是 为 在 于 把 被 对 向 从 由 以 给 让 使 因 但 而 并 且 也 都 还 已 已经 正在 就 才 却 又 其中
     包括 成为 进行 导致 造成 达 达到 至 到 有 拟 不 未 没 很 更 最 可 可以 能 会 要 等 其 该 这 一`)}$`,
 );
 const ADVERBIAL =
@@ -32,28 +37,39 @@ export const checkOpening: Check = ({ prose, start, line }) => {
   return { rule: 'opening', strike: span(start, start + text.length) };
 };
 
+function isSubordinate(draft: Draft, clause: Clause, end: number): boolean {
+  const { prose, start } = draft;
+  const words = prose
+    .wordsIn(Math.max(clause.start, start, end - 40), end)
+    .filter((word) => draft.touches(word));
+  const conjunction = words.find(({ text }) => CONJUNCTION.test(text));
+  if (conjunction) return !MAIN_VERB.test(draft.textIn(span(conjunction.end + 1, end)));
+  if (words.at(0)?.start !== clause.start || !PREPOSITION.test(words[0].text)) return false;
+  const head = words.slice(words.findLastIndex(({ text }) => text === '的') + 1);
+  return (
+    (words[0].text === '为' && words.some(isVerb)) ||
+    /^据.{0,10}(?:报道|消息|介绍|了解|透露)$/.test(clause.text) ||
+    (words[0].text !== '为' && !head.some(isVerb) && !/\d[^年月日时点\d]/.test(clause.text))
+  );
+}
+
 /** Nor does it stop before its main clause or its verb's object. */
 export const checkEnding: Check = (draft): Breach | undefined => {
-  const { prose, end, line } = draft;
+  const { prose } = draft;
+  // A full stop fetched from further on ends nothing.
+  const stretch = draft.line.findLast(({ start, end }) => !/^[。！!…]+$/.test(prose.text.slice(start, end)))!;
+  const { end } = stretch;
   const clause = prose.clauseAt(end - 1);
   const sequel = sequelOf(prose, clause);
   const restore = end < clause.end ? [span(end, clause.end)] : sequel ? [span(end, sequel.end)] : [];
-  const last = prose.text.slice(Math.max(prose.wordAt(end - 1).start, line[line.length - 1].start), end);
+  const last = prose.text.slice(Math.max(prose.wordAt(end - 1).start, stretch.start), end);
   const isCutShort = end < clause.end;
   if (NEEDS_A_SEQUEL.test(last) && (isCutShort || (sequel && !/[的等]/.test(last))))
     return { rule: 'hanging', restore };
   if (!sequel && !isCutShort) return undefined;
   if (ADVERBIAL.test(prose.before(end, 4))) return { rule: 'hanging', restore };
-  const words = prose.wordsIn(Math.max(clause.start, draft.start, end - 40), end);
-  const hangs = words.some(
-    (word) =>
-      SUBORDINATOR.test(word.text) &&
-      (word.start === clause.start || /^(?:因|因为|由于|虽然?|尽管|如果|为了|不仅)$/.test(word.text)) &&
-      draft.keeps(word) &&
-      (word.start === clause.start ||
-        isCutShort ||
-        word.text !== '因' ||
-        !/[被遭致而获受]|去世|逝世|身亡/.test(prose.text.slice(word.end, end))),
-  );
-  return hangs ? { rule: 'hanging', restore } : undefined;
+  // The head of a noun phrase comes after its 的.
+  const losesHead =
+    isCutShort && /^[^、（(]{0,12}的./.test(prose.text.slice(end, Math.min(clause.end, end + 14)));
+  return losesHead || isSubordinate(draft, clause, end) ? { rule: 'hanging', restore } : undefined;
 };

@@ -1,5 +1,6 @@
 import type { Breach, Check, Draft } from '../draft.js';
 import { hasLetter } from '../text/grammar.js';
+import { anyOf } from '../text/lexicon.js';
 import { type Span, span } from '../text/span.js';
 
 const OPENERS = '（(《〈「『【[“‘';
@@ -11,8 +12,14 @@ const PAUSE = /[\s，,、：:；;。！!？?]/;
 /** Two pauses in a row, or a bracket with nothing in it. */
 const STUTTER =
   /[\s，,、：:；;。]{2}|[！!？?][，,、：:；;]|[（(《〈「『【[“‘][\s，,、：:；;）)》〉」』】\]”’]|[，,、：:；;][）)》〉」』】\]”’]/;
-const ALPHANUMERIC = /[\p{Script=Latin}\p{Nd}]/u;
-const NUMERAL = /[\d零〇一二两三四五六七八九十百千万亿]/;
+const ALPHANUMERIC = '[\\p{Script=Latin}\\p{Nd}]';
+const NUMERAL = '[\\d零〇一二两三四五六七八九十百千万亿]';
+/** The two sides of a joint, with a line break between them. */
+const FUSED = new RegExp(
+  anyOf(`${ALPHANUMERIC}\\n${ALPHANUMERIC}  ${NUMERAL}\\n(?:${NUMERAL}|[%％元年月日岁倍米吨斤天股人])
+    \\d[.,:：．]\\n\\d  \\d\\n[.,:：．-]\\d  [-−－]\\n\\d`),
+  'u',
+);
 const REACH = 40;
 
 const at = (position: number): Span => span(position, position + 1);
@@ -66,17 +73,8 @@ export const checkBrackets: Check = (draft) => {
 export const checkFusion: Check = ({ prose, line }) => {
   for (let index = 1; index < line.length; index++) {
     const [{ end }, { start, mark }] = [line[index - 1], line[index]];
-    if (mark === '，' || (end === start && !mark)) continue;
-    const [left, right] = [prose.text[end - 1], prose.text[start]];
-    const fuses = mark
-      ? /\d/.test(left) && /\d/.test(right)
-      : (ALPHANUMERIC.test(left) && ALPHANUMERIC.test(right)) ||
-        (NUMERAL.test(left) && (NUMERAL.test(right) || /[%％元年月日岁倍米吨斤天股人]/.test(right))) ||
-        /\d[.,:．-]\d|^.?[-−－]\d/.test(
-          prose.before(end, 2).slice(/[.,:．−－-]/.test(left) ? 0 : -1) +
-            prose.after(start, /\d/.test(left) ? 2 : 1),
-        );
-    if (fuses) return { rule: 'fusion', restore: [span(end, start)] };
+    if (end !== start && FUSED.test(`${prose.before(end, 2)}${mark}\n${prose.after(start, 2)}`))
+      return { rule: 'fusion', restore: [span(end, start)] };
   }
   return undefined;
 };

@@ -17,12 +17,16 @@ export interface Clause extends Phrase {
   stop: string;
   /** Shared by the clauses of one sentence. */
   sentence: Span;
+  /** Kept by `subjectOf` once it is asked for. */
+  subject?: Word[];
 }
 
 /** A space parts clauses only after a long run of ideographs: after a short one it ends a name or a tag. */
 const STOP =
   /(?:[，。；;！!？?…|｜丨]|——|(?<!\d)[,:：]|[,:：](?!\d)|(?<=[一-鿿])\.(?!\w)|(?<=[一-鿿]{6})(?<!@\S{1,20}) (?=[一-鿿])(?!的))[，。；;！!？?…\s]{0,20}/g;
 const FULL_STOP = /[。！!？?.]/;
+/** jieba cuts 快递员 in two. */
+const AGENT_SUFFIX = /^[一-鿿]{2}[员者队]$/;
 const NO_WORD: Word = { start: 0, end: 0, text: '', tag: 'x' };
 
 /** A passage as words, clauses and sentences. */
@@ -73,18 +77,26 @@ export class Prose {
     return start < end ? this.words.slice(this.wordIndex[start], this.wordIndex[end - 1] + 1) : [];
   }
 
-  isWordEdge(position: number): boolean {
-    return position <= 0 || this.wordIndex[position] !== this.wordIndex[position - 1];
-  }
-
   /** Punctuation belongs to the clause that it ends. */
   clauseAt(position: number): Clause {
     return this.clauses[this.clauseIndex[Math.max(0, position)] ?? this.clauses.length - 1];
   }
 
   private addWord(length: number, tag: string): void {
-    const start = this.wordIndex.length;
+    const previous = this.words.at(-1);
+    let start = this.wordIndex.length;
     const end = Math.min(start + length, this.text.length);
+    if (
+      length === 1 &&
+      previous &&
+      previous.text.length === 2 &&
+      /^[nvx]/.test(previous.tag) &&
+      AGENT_SUFFIX.test(this.text.slice(previous.start, end))
+    ) {
+      [start, tag] = [previous.start, 'n'];
+      this.words.pop();
+      this.wordIndex.length = start;
+    }
     for (let position = start; position < end; position++) this.wordIndex.push(this.words.length);
     this.words.push({ start, end, text: this.text.slice(start, end), tag });
   }

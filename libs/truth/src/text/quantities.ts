@@ -1,5 +1,6 @@
 import { anyOf } from './lexicon.js';
 import type { Phrase, Prose } from './prose.js';
+import { countBefore, overlap, type Span } from './span.js';
 
 const UNIT =
   anyOf(`个?百分点 个?基点 个?小时 个月 分钟 周年 周岁 年级 季度 平方公里 平方米 立方米 平米 公里 千米 厘米 毫米 公斤 千克 毫克 毫升 公顷 千瓦时? 摄氏度
@@ -9,7 +10,7 @@ const NUMERALS =
   '[零〇一二两三四五六七八九十百千万亿几数半][零〇一二两三四五六七八九十百千万亿几]{0,15}(?:点[零一二三四五六七八九]{1,6}[万亿]?)?';
 const AMOUNT = `(?:${DIGITS}[多余]?${UNIT}?|(?:[一二三四五六七八九十百千万]{1,3}分之)${NUMERALS}|${NUMERALS}[多余]?${UNIT}|(?=[一-鿿]?[十百千万亿])(?=[一二两三四五六七八九十几数])${NUMERALS}[多余]?)`;
 const BOUND = anyOf(
-  '大?约为? (?<![最附靠])[将接]?近 超过? 逾 至少 至多 最[高多低少] 不[足到满] [高低多少]于 上(?=[百千万亿])',
+  '大?约为? (?<![最附靠])[将接]?近 超过? 逾 至少 至多 最[高多低少] 不[足到满] [未年]满 [高低多少]于 上(?=[百千万亿])',
 );
 const SIGN = '(?:零下|负|第|[-−－+±¥￥$€£])';
 const QUANTITY = new RegExp(
@@ -34,8 +35,25 @@ export function quantitiesOf(prose: Prose): Quantity[] {
         !/^一[^年天倍成元米吨斤十百千万亿]$/.test(text) && !/^(?:十分|万分|千万|万一)$/.test(text),
     )
     .map(({ start, end, text }) => {
-      const unit = LAST_UNIT.exec(text)?.[1] ?? /[万亿]$/.exec(text)?.[0] ?? '';
+      const unit = text.includes('分之')
+        ? '%'
+        : (LAST_UNIT.exec(text)?.[1] ?? /[万亿]$/.exec(text)?.[0] ?? '');
       const isInName = /[A-Za-z]/.test(prose.before(start, 1));
       return { start, end, text, unit, isMeasure: unit !== '' && !isInName && !DATE.test(text) };
     });
+}
+
+/** The numbers that measure something, found by place. */
+export class Measures {
+  readonly all: Quantity[];
+
+  constructor(quantities: Quantity[]) {
+    this.all = quantities.filter(({ isMeasure }) => isMeasure);
+  }
+
+  /** The last few that overlap a range. */
+  in(range: Span): Quantity[] {
+    const count = countBefore(this.all, range.end);
+    return this.all.slice(Math.max(0, count - 8), count).filter((measure) => overlap(measure, range));
+  }
 }

@@ -6,6 +6,8 @@ import type { Tie } from './tie.js';
 
 const PASSIVES = /(?<![棉植])被(?![子动告窝褥害])|遭(?!遇)/g;
 const COVERBS = /[向对给替把比]/g;
+const CAUSATIVES =
+  /要求|强迫|逼迫|命令|指使|教唆|怂恿|唆使|雇|委托|责令|敦促|(?<![转出礼避退谦])让(?![步利座路行])/g;
 const OFFICE =
   anyOf(`总统 总理 首相 主席 总裁 总经理 董事长 书记 主任 主帅 教练 教授 [部省市县区镇局厅处院校行所队会]长 高管 员工 官员 CEO
   妻 夫 男友 女友 队友 国脚 冠军`);
@@ -42,9 +44,22 @@ function privativeTie(prose: Prose, marker: Phrase): Tie {
   return { rule: 'modifier', scope: span(marker.end, end), anchor: marker };
 }
 
+/** 店长[要求]员工下跪: without the verb, the one who asks does the deed. */
+function causativeTie(prose: Prose, marker: Phrase): Tie {
+  const clause = prose.clauseAt(marker.start);
+  const causer = span(clause.start, marker.start);
+  return {
+    rule: 'voice',
+    scope: span(marker.end, clause.end),
+    anchor: marker,
+    unless: (draft) => !draft.touches(causer),
+  };
+}
+
 /** Who did what to whom. */
 export const roleTies = (prose: Prose): Tie[] => [
   ...prose.find(PASSIVES).map((marker) => passiveTie(prose, marker)),
+  ...prose.find(CAUSATIVES).map((marker) => causativeTie(prose, marker)),
   ...prose.find(COVERBS).flatMap((marker) => coverbTies(prose, marker)),
   ...prose.find(PRIVATIVES).map((marker) => privativeTie(prose, marker)),
 ];

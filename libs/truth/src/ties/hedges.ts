@@ -1,30 +1,37 @@
 import type { Draft } from '../draft.js';
-import { CONDITION, FUTURE, INTERROGATIVE, NARROW_HEDGE, WIDE_HEDGE, WISH } from '../text/lexicon.js';
+import { isVerb, opensPredicate } from '../text/grammar.js';
+import {
+  CONCESSION,
+  DRAFTED,
+  FUTURE,
+  INTERROGATIVE,
+  NARROW_HEDGE,
+  PAST,
+  WIDE_HEDGE,
+  WISH,
+} from '../text/lexicon.js';
 import type { Phrase, Prose } from '../text/prose.js';
-import { lastOf, type Span, span } from '../text/span.js';
+import { type Span, span } from '../text/span.js';
 import { REACH, type Tie } from './tie.js';
 
 const WIDE_HEDGES = new RegExp(WIDE_HEDGE, 'g');
-const NARROW_HEDGES = new RegExp(NARROW_HEDGE, 'g');
+const NARROW_HEDGES = new RegExp(`${NARROW_HEDGE}|${CONCESSION}|${PAST}`, 'g');
+const ORS = /或(?![者许将多少])/g;
 const FUTURES = new RegExp(FUTURE, 'g');
 const WISHES = new RegExp(WISH, 'g');
-const CONDITIONS = new RegExp(CONDITION, 'g');
 const INTERROGATIVES = new RegExp(INTERROGATIVE, 'g');
-const PROPOSALS = /征求(?:社会|公众)?意见稿?|草案|送审稿|(?<![模虚比草])拟(?![人态])/g;
+const PROPOSALS = new RegExp(`征求(?:社会|公众)?意见稿?|草案|送审稿|${DRAFTED}`, 'g');
 const PROPOSED = /征求.{0,2}意见|草案|送审稿|拟|或将|有望|建议/;
 const UNCERTAIN = new RegExp(`${WIDE_HEDGE}|可能|疑|或|计划|${PROPOSED.source}`);
 const UNREALIZED = new RegExp(`${UNCERTAIN.source}|将|[明后][天年日]|下[周月]|起`);
 const WISHED = new RegExp(`${WISH}|要|须|需|请`);
-const ASKS = new RegExp(`${INTERROGATIVE}|[？?吗呢谁哪啥]|什么|多少|多[久大远]`);
+const ASKS = new RegExp(`${INTERROGATIVE}|[？?吗呢谁哪啥何]|(.)不\\1|什么|多少|多[久大远]`);
 /** A sentence that only spells out the one before it. */
 const ELABORATES = /^(?:其中|此外|同时|另外|届时|具体|包括|根据|按照|新规|[该这此]|《|方案|办法|意见|草案)/;
 const CONTRAST = /^(?:但|然而|不过|可是|目前|截至|此前|结果|后来|最终|没想到|不料)/;
-/** 情节严重的，处… */
-const LEGAL_CONDITIONS = /[的者][，,](?=[可将处由应不每按需须]|一律|予以|最高|给予|依法|责令)/g;
-const PROVISOS = /(?<![一-鿿])但?(?:前提|条件)是|(?<![一-鿿])但?(?:仅限|只限|须|需先)/g;
 
 /** To the end of the sentence, or to the clause that turns back to facts. */
-function reachOf(prose: Prose, marker: Span): number {
+export function reachOf(prose: Prose, marker: Span): number {
   const { clauses } = prose;
   let clause = prose.clauseAt(marker.start);
   while (clause.end < Math.min(clause.sentence.end, marker.end + REACH)) {
@@ -39,6 +46,14 @@ function hedge(rule: string, marker: Phrase, end: number, equivalent?: RegExp): 
   return { rule, scope: span(marker.start, end), anchor: marker, unless };
 }
 
+/** Before a later clause, the bare marker would seldom read as Chinese. */
+function wideHedgeTies(prose: Prose, marker: Phrase): Tie[] {
+  const clause = prose.clauseAt(marker.start);
+  const own = hedge('hedge', marker, clause.end, UNCERTAIN);
+  const restore = [span(marker.start, clause.end), ...(/预计|拟|计划/.test(marker.text) ? [marker] : [])];
+  return [own, { ...own, scope: span(clause.end, reachOf(prose, marker)), restore }];
+}
+
 /** A proposal's details, in the sentences after it, are still proposals. */
 function proposal(prose: Prose, marker: Phrase): Tie {
   let { end } = prose.clauseAt(marker.start).sentence;
@@ -51,19 +66,21 @@ function proposal(prose: Prose, marker: Phrase): Tie {
   return {
     ...hedge('hedge', marker, end, PROPOSED),
     scope: span(clause.end, end),
-    restore: [span(marker.start, clause.end), marker].slice(marker.text === '拟' ? 0 : 1),
+    restore: marker.text === '拟' ? [clause, span(marker.start, clause.end)] : [clause, marker],
   };
 }
 
-/** The consequence needs the marker, and the condition to its last word. */
-function conditionTies(prose: Prose, marker: Phrase): Tie[] {
+/** In news, 或 between a subject and its predicate is "may", and not "or". */
+function meansMay(prose: Prose, marker: Phrase): boolean {
   const clause = prose.clauseAt(marker.start);
-  const restore = [span(marker.start, clause.end)];
-  const end = reachOf(prose, marker);
-  return [
-    { rule: 'condition', scope: span(marker.start, end), anchor: marker, restore: [...restore, marker] },
-    { rule: 'condition', scope: span(clause.end, end), anchor: lastOf(clause), restore },
-  ];
+  if (
+    clause.text.length > 40 ||
+    marker.start === clause.start ||
+    prose.wordsIn(clause.start, marker.start).some(isVerb)
+  )
+    return false;
+  const rest = prose.wordsIn(marker.end, clause.end);
+  return !rest.slice(1).some(isVerb) || opensPredicate(rest[0]);
 }
 
 function questionTies(prose: Prose): Tie[] {
@@ -78,32 +95,22 @@ function questionTies(prose: Prose): Tie[] {
     });
   const worded = prose
     .find(INTERROGATIVES)
-    .map((marker) => hedge('question', marker, prose.clauseAt(marker.start).end));
+    .map((marker) => hedge('question', marker, prose.clauseAt(marker.start).end, ASKS));
   return [...marked, ...worded];
 }
 
-export function modalityTies(prose: Prose): Tie[] {
+export function hedgeTies(prose: Prose): Tie[] {
   const clauseEnd = ({ start }: Span): number => prose.clauseAt(start).end;
   return [
-    ...prose.find(WIDE_HEDGES).map((marker) => hedge('hedge', marker, reachOf(prose, marker), UNCERTAIN)),
+    ...prose.find(WIDE_HEDGES).flatMap((marker) => wideHedgeTies(prose, marker)),
     ...prose.find(NARROW_HEDGES).map((marker) => hedge('hedge', marker, clauseEnd(marker))),
+    ...prose
+      .find(ORS)
+      .filter((marker) => meansMay(prose, marker))
+      .map((marker) => hedge('hedge', marker, clauseEnd(marker))),
     ...prose.find(PROPOSALS).map((marker) => proposal(prose, marker)),
     ...prose.find(FUTURES).map((marker) => hedge('future', marker, clauseEnd(marker), UNREALIZED)),
     ...prose.find(WISHES).map((marker) => hedge('wish', marker, clauseEnd(marker), WISHED)),
-    ...prose.find(CONDITIONS).flatMap((marker) => conditionTies(prose, marker)),
-    ...prose.find(LEGAL_CONDITIONS).map((marker): Tie => {
-      const condition = prose.clauseAt(marker.start);
-      const anchor = span(Math.max(condition.start, marker.start - 4), marker.start);
-      return { rule: 'condition', scope: prose.clauseAt(marker.end), anchor, restore: [condition] };
-    }),
-    ...prose.find(PROVISOS).map((marker): Tie => {
-      const proviso = prose.clauseAt(marker.start);
-      const scope = span(
-        Math.max(proviso.sentence.start, prose.clauseAt(proviso.start - 1).start),
-        proviso.start,
-      );
-      return { rule: 'condition', scope, anchor: marker, restore: [proviso] };
-    }),
     ...questionTies(prose),
   ];
 }
