@@ -28,8 +28,12 @@ function bodyOf(post: WholePost, passage: number): Prose {
   return new Prose([...text.slice(0, 2 * REACH)].slice(0, REACH).join(''), tagged.slice(0, REACH));
 }
 
+const negates = (headline: string, body: Prose, { start }: Span): boolean =>
+  NEGATED.test(headline) && !NEGATED.test(body.text.slice(start, body.clauseAt(start + 1).end));
+
 /** Whether the headline says what the span says, more than it says the rest of the body. */
 function restates(headline: string, body: Prose, { start, end }: Span): boolean {
+  if (negates(headline, body, { start, end })) return false;
   const own = pairsOf(body.text.slice(start, end));
   const before = pairsOf(body.text.slice(0, start));
   const fresh = [...pairsOf(headline)].filter((pair) => !before.has(pair));
@@ -39,11 +43,10 @@ function restates(headline: string, body: Prose, { start, end }: Span): boolean 
 
 function rebuts({ claim, marker, isDenial }: Rebuttal, headline: string, body: Prose): boolean {
   if (!isDenial && ATTRIBUTED.test(headline)) return false;
-  const negatesClaim =
-    NEGATED.test(headline) && !NEGATED.test(body.text.slice(claim.start, body.clauseAt(claim.start + 1).end));
+
   const repeatsReply =
     NEGATED.test(headline) && sharedPairs(headline, pairsOf(body.after(marker.start, 60))) >= 2;
-  if (negatesClaim || repeatsReply) return false;
+  if (repeatsReply || negates(headline, body, claim)) return false;
   // A body that opens with 该消息不实 can only mean its headline.
   const pointsBack =
     isDenial &&

@@ -68,7 +68,17 @@ export function strandedPredicate(draft: Draft, left: Stretch, right: Stretch): 
     left.end >= prose.clauseAt(left.end - 1).end &&
     !doer.some(isAgent) &&
     !/\d/.test(own.text);
-  if (isAside) return undefined;
+  const opener = prose.wordAt(clause.start);
+  const hasOwnTopic =
+    own !== clause &&
+    isNoun(opener) &&
+    !BEFALLS.test(opener.text) &&
+    draft.keeps(opener) &&
+    !isAnaphor([opener]);
+  if (isAside || hasOwnTopic) return undefined;
+  // Half a clause and then a new subject would read as one name.
+  if (!right.mark && left.end < prose.clauseAt(left.end - 1).end)
+    return { rule: 'doer', restore: [span(left.end, right.start)] };
   return {
     rule: 'doer',
     restore: [own === clause ? span(doer[0].start, Math.max(right.start, doer[0].end)) : own],

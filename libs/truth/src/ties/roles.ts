@@ -29,10 +29,10 @@ function coverbTies(prose: Prose, marker: Phrase): Tie[] {
   if (word.text !== marker.text) return [];
   const clause = prose.clauseAt(marker.start);
   const words = prose.wordsIn(marker.end, Math.min(clause.end, marker.end + 20));
-  const verb = words.find((next, index) => index > 0 && isVerb(next));
+  const verb = words.find((next, index) => index > 0 && (isVerb(next) || next.text === '的'));
   const object = span(marker.end, verb?.start ?? words.at(-1)?.end ?? marker.end);
   return [
-    { rule: 'voice', scope: object, anchor: marker },
+    { rule: 'voice', scope: object, anchor: marker, restore: [span(marker.start, object.end)] },
     { rule: 'voice', scope: marker, anchor: object, unless: (draft) => draft.touches(object) },
   ];
 }
