@@ -49,5 +49,7 @@ export function disposeAll(tensors: Record<string, ResidentTensor>): void {
 
 export async function openEngine(settings: EngineSettings): Promise<Engine> {
   if (settings.engine === 'tfjs') return (await import('./tfjs/tfjs-engine.js')).openTfjsEngine(settings);
+  // ONNX Runtime reads this as it loads. Otherwise it keeps a device id, and reports to its makers.
+  process.env.ORT_DISABLE_TELEMETRY = '1';
   return (await import('./onnx/onnx-engine.js')).openOnnxEngine(settings);
 }
