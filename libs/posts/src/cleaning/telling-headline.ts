@@ -4,7 +4,7 @@ import { mayDeny } from './doubt.js';
 const BAR = '\\s?[|｜丨]\\s?';
 /** Only these go: another prefix may be a speaker or a verdict, as in 锐评｜ and 辟谣｜. */
 const NEUTRAL_PREFIX = new RegExp(
-  `^(?:独家|视频|独家视频|快讯|最新|突发|重磅|关注|组图|现场|权威发布|最新消息|[^|｜丨]{2,4}(?:最前线|首发|快讯))(?:${BAR}|[：！])`,
+  `^(?:独家|视频|独家视频|快讯|最新|突发|重磅|关注|组图|现场|权威发布|最新消息|(?:正在)?直播(?=！.{10})|[^|｜丨]{2,4}(?:最前线|首发|快讯))(?:${BAR}|[：！])`,
 );
 const LEADING_CALL = new RegExp(`^(?:${CALL_TO_SHARE}[！!，]\\s?){1,3}`);
 const TRAILING_CALL = new RegExp(
@@ -49,6 +49,11 @@ function statesFact(sentence: string, isWhole: boolean): boolean {
   );
 }
 
+/** With no event, a long enough statement still names its subject better than the body's words do. */
+function namesSubject(sentence: string): boolean {
+  return lettersIn(sentence) >= 11 && ![QUESTION, APPEAL, MAXIM, /^这/].some((pattern) => pattern.test(sentence));
+}
+
 /** The headline as a list should show it, or undefined when it does not tell the news. Only deletes. */
 export function tellingHeadline(headline: string): string | undefined {
   const shown = headline
@@ -61,7 +66,7 @@ export function tellingHeadline(headline: string): string | undefined {
   const firstClauses = sentences.map((sentence) => sentence.split(/[，,]|(?<!\w) (?!\w)/)[0]);
   // A fact may be followed by a question or an appeal: 南方多地出现日晕，你看到了吗？
   const tells =
-    sentences.some((sentence) => statesFact(sentence, sentence === shown)) ||
+    sentences.some((sentence) => statesFact(sentence, sentence === shown) || namesSubject(sentence)) ||
     firstClauses.some((clause) => lettersIn(clause) >= 8 && statesFact(clause, false));
   return tells ? shown : undefined;
 }

@@ -114,7 +114,8 @@ export class Columns {
 /** A repost that says nothing itself gets its original, as Weibo would quote it. */
 function withQuote(comment: unknown = '', original: unknown, author: unknown): unknown {
   if (typeof original !== 'string' || typeof comment !== 'string') return comment || undefined;
-  if (!isTrivial(cleanPost(comment.slice(0, MAX_POST_CHARACTERS).split('//@')[0]).text)) return comment;
+  const [own] = comment.slice(0, MAX_POST_CHARACTERS).split('//@');
+  if (!isTrivial(cleanPost(own.replace(/#[^#]{1,64}#/g, ' ')).text)) return comment;
   return typeof author === 'string'
     ? `${comment}//@${author}:${original}`
     : `${comment}\n转发内容: ${original}`;
