@@ -9,7 +9,7 @@ const LENGTHS = ['1', '2', '3 or more'];
 export async function copiedWords(pairs: Pair[]): Promise<string> {
   const segmenters = await openSegmenters();
   const summaries = pairs.map(({ text, summary }) => {
-    const tokens = new Set(tokensOf(preparePost(text, segmenters).lattice).map(({ text }) => text));
+    const tokens = new Set(tokensOf(preparePost({ text }, segmenters).lattice).map(({ text }) => text));
     const words = segmenters[0].cut(summary).filter((word) => word.trim());
     return words.map((word) => ({
       size: Math.min(lengthOf(word), LENGTHS.length) - 1,

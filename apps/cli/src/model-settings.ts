@@ -13,8 +13,8 @@ export const modelSettings = {
   }),
   selector: z
     .enum(SELECTORS)
-    .default('encoder')
-    .meta({ value: 'name', description: `keyword selector: ${SELECTORS.join(', ')}; bert needs a download` }),
+    .optional()
+    .meta({ value: 'name', description: `${SELECTORS.join(', ')}, in place of small (or encoder, for a model that writes freely); bert needs a download` }),
   bert: z.string().optional().meta({
     value: 'name|dir',
     description: "the selector's BERT, by Hugging Face name or as a folder",

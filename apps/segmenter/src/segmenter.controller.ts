@@ -41,7 +41,7 @@ export class SegmenterController {
         encodeMessage({
           schema: LATTICE_SCHEMA,
           ...input,
-          prepared: preparePost(input.post.text, this.segmenters),
+          prepared: preparePost(input.post, this.segmenters),
         }),
       // Nothing but the post goes into its lattice.
       isPostFault: () => true,

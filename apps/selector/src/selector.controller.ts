@@ -6,7 +6,7 @@ import { BUS, inputOf, StageRunner } from '#service';
 
 export const SELECTOR_POOL = Symbol('SelectorPool');
 
-/** Scores the words of each lattice. */
+/** Proposes each post's lines, and gives its keywords, kind and tone. */
 @Controller()
 export class SelectorController {
   constructor(
@@ -30,7 +30,7 @@ export class SelectorController {
       stage: 'selector',
       decode: ({ value }: IncomingMessage) => decodeLattice(value),
       process: async ({ prepared, ...envelope }) => {
-        const selected = await this.pool.select(prepared, { replay: lane === 'replay' });
+        const selected = await this.pool.select({ ...prepared, post: envelope.post }, { replay: lane === 'replay' });
         return encodeMessage({ ...envelope, schema: KEYWORDS_SCHEMA, selected });
       },
       isPostFault: (error) => error instanceof PostInferenceError,

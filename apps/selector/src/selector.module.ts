@@ -8,7 +8,7 @@ export class SelectorModule {
   static register(settings: Parameters<typeof openSelectorPool>[0]): DynamicModule {
     const useFactory = async (keeper: PoolKeeper): Promise<SelectorPool> => {
       const pool = await openSelectorPool({ ...settings, ...keeper.reportersFor('selector') });
-      keeper.keep('selector', pool, { model: settings.selector, engine: settings.engine });
+      keeper.keep('selector', pool, { model: pool.selector, engine: settings.engine });
       return pool;
     };
     return {

@@ -9,7 +9,7 @@ export class SummarizerModule {
   static register(settings: Parameters<typeof openSummarizerPool>[0]): DynamicModule {
     const useFactory = async (keeper: PoolKeeper): Promise<SummarizerPool> => {
       const pool = await openSummarizerPool({ ...settings, ...keeper.reportersFor('summarizer') });
-      keeper.keep('summarizer', pool, { model: pool.modelVersion, engine: settings.engine });
+      keeper.keep('summarizer', pool, { model: pool.model.version, engine: settings.engine });
       return pool;
     };
     return {

@@ -4,7 +4,7 @@ import { keyOf, type KeywordsMessage, type Lane } from '#contracts';
 import { ModelUnavailableError, type SummarizerPool } from '#inference';
 import { LOG, Metrics } from '#service';
 import { ReplayRepository, type SummarizedPost, SummaryRepository } from '#store';
-import { segmenterMismatch } from '#summary';
+import { segmenterMismatch, selectorUsed } from '#summary';
 
 export const SUMMARIZER_POOL = Symbol('SummarizerPool');
 
@@ -26,10 +26,11 @@ export class SummarizerService {
   async notYetStored(messages: KeywordsMessage[]): Promise<KeywordsMessage[]> {
     // A lone post is nearly always new, and would only wait for the answer.
     if (messages.length <= 1) return messages;
-    return this.summaries.withoutSummary(
-      messages,
-      ({ replay }) => replay?.model?.version ?? this.pool.modelVersion,
-    );
+    const { model } = this.pool;
+    return this.summaries.withoutSummary(messages, ({ replay, selected }) => {
+      const named = replay?.model?.version ?? model.version;
+      return named === model.version ? model.versions[selectorUsed(model, selected)] : named;
+    });
   }
 
   /** Gives undefined for a post of a replay whose model is missing: that fails the replay, and is no fault of the post. */
@@ -38,7 +39,7 @@ export class SummarizerService {
     const model = replay?.model ?? undefined;
     if (!model) this.checkSegmenters(selected.segmenters);
     try {
-      const summary = await this.pool.summarize(selected, { model, replay: lane === 'replay' });
+      const summary = await this.pool.summarize({ ...selected, post }, { model, replay: lane === 'replay' });
       return { post, prepared: selected, summary, acceptedAt };
     } catch (error) {
       if (!(error instanceof ModelUnavailableError && replay && model)) throw error;
@@ -60,7 +61,7 @@ export class SummarizerService {
   private checkSegmenters(used: string[]): void {
     if (this.checkedSegmenters.has(used.join())) return;
     this.checkedSegmenters.add(used.join());
-    const warning = segmenterMismatch(this.pool.segmenters, used);
+    const warning = segmenterMismatch(this.pool.model.segmenters, used);
     if (warning) this.log.warn(warning);
   }
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Span } from '#lattice';
+import type { Span, TaggedWord } from '#lattice';
 import { acceptPost, DEFAULT_SOURCE, parseJson, type Post, postSchema } from '#posts';
-import { type PreparedPost, type SelectedPost, SELECTORS } from '#summary';
+import { KINDS, type PreparedPost, type SelectedPost, SELECTORS, TONES } from '#summary';
 import { modelReferenceSchema, type PostKey, storableText } from './api.js';
 
 export const POST_SCHEMA = 'zhaiyao.post/1';
@@ -25,17 +25,38 @@ function listOf<Item>(isItem: (value: unknown) => boolean, expected: string): z.
   );
 }
 
-const preparedSchema = z.object({
+const isTagged = (value: unknown): boolean =>
+  Array.isArray(value) && isOffset(value[0]) && typeof value[1] === 'string';
+
+const words = listOf<Span>(isSpan, '[start, end] pairs');
+const tagged = listOf<TaggedWord>(isTagged, '[length, tag] pairs');
+const excerpt = z.object({ text: z.string(), offsets: listOf<number>(Number.isInteger, 'offsets') });
+const passage = excerpt.extend({ headline: excerpt.nullable(), quoted: z.boolean(), words, tagged });
+const piece = z.object({ text: z.string(), copied: z.boolean(), start: z.int().nullable() });
+
+const windowSchema = z.object({
   method: z.enum(['lccn', 'verbatim', 'skipped']),
   headline: z.string().nullable(),
   hashtags: z.array(z.string()),
   fingerprint: z.string(),
-  lattice: z.object({ text: z.string(), words: listOf<Span>(isSpan, '[start, end] pairs') }),
+  lattice: z.object({ text: z.string(), words }),
   offsets: listOf<number>(isOffset, 'offsets'),
   segmenters: z.array(z.string()),
+  title: z.string().nullish(),
+  frame: excerpt.optional(),
+  cut: z.boolean().optional(),
+});
+
+const preparedSchema = windowSchema.extend({
+  tagged: tagged.optional(),
+  whole: z.object({ passages: z.array(passage), labels: z.array(excerpt), main: z.int() }).optional(),
 }) satisfies z.ZodType<PreparedPost>;
 
-const selectedSchema = preparedSchema.extend({
+const selectedSchema = windowSchema.extend({
+  proposer: z.string().optional(),
+  lines: z.array(z.object({ text: z.string(), pieces: z.array(piece), score: z.number() })).min(1).optional(),
+  kind: z.enum(KINDS).nullish(),
+  tone: z.enum(TONES).nullish(),
   selector: z.enum(SELECTORS),
   keywords: z.array(z.object({ word: z.string(), score: z.number() })),
 }) satisfies z.ZodType<SelectedPost>;

@@ -1,17 +1,20 @@
 import { availableParallelism, totalmem } from 'node:os';
 import { tokenCount } from '#lattice';
 import {
+  describeModel,
   type Device,
+  type ModelDescription,
   openSelector,
   type PreparedPost,
   type SelectedPost,
+  type SelectorName,
   type SelectorSettings,
   type SummarizerSettings,
   type Summary,
+  type WithText,
 } from '#summary';
 import { PostInferenceError } from './errors.js';
 import { Pool } from './pool.js';
-import type { ModelInfo } from './summarizer-engine.js';
 import type { PoolSettings, RunOptions } from './types.js';
 import { compiledFile } from './worker-process.js';
 
@@ -19,7 +22,7 @@ const MAX_CORES = 8;
 const WORKER_BYTES = 2 ** 30;
 /** Past these sizes a batch costs latency and memory, and gains little speed. */
 const SUMMARIZER_TOKENS: Record<Device, number> = { cpu: 1600, webgpu: 16_000, cuda: 32_000 };
-const BERT_TOKENS: Record<Device, number> = { cpu: 1000, webgpu: 4000, cuda: 16_000 };
+const SELECTOR_TOKENS: Record<Device, number> = { cpu: 1000, webgpu: 4000, cuda: 16_000 };
 
 export interface PostPool {
   readonly device: Device;
@@ -36,12 +39,14 @@ export interface PostPool {
 }
 
 /** A post's promise rejects with a PostInferenceError when the post itself is at fault, and only then. */
-export interface SummarizerPool extends PostPool, ModelInfo {
-  summarize(post: SelectedPost, options?: RunOptions): Promise<Summary>;
+export interface SummarizerPool extends PostPool {
+  readonly model: ModelDescription;
+  summarize(post: WithText<SelectedPost>, options?: RunOptions): Promise<Summary>;
 }
 
 export interface SelectorPool extends PostPool {
-  select(post: PreparedPost, options?: Pick<RunOptions, 'replay'>): Promise<SelectedPost>;
+  readonly selector: SelectorName;
+  select(post: WithText<PreparedPost>, options?: Pick<RunOptions, 'replay'>): Promise<SelectedPost>;
 }
 
 const usableCores = (): number => Math.min(availableParallelism(), MAX_CORES);
@@ -59,7 +64,7 @@ export async function openSummarizerPool(
   settings: Omit<SummarizerSettings, 'threads'> & PoolSettings,
 ): Promise<SummarizerPool> {
   const { model, engine, device, beam, threads = 1 } = settings;
-  const pool = new Pool<SelectedPost, Summary, ModelInfo>({
+  const pool = new Pool<WithText<SelectedPost>, Summary, ModelDescription>({
     ...settings,
     engineModule: compiledFile('summarizer-engine.js'),
     settings: { model, engine, device, beam, threads } satisfies SummarizerSettings,
@@ -68,37 +73,44 @@ export async function openSummarizerPool(
     tokensOf,
   });
   const info = await pool.start();
-  const summarize = (post: SelectedPost, options?: RunOptions): Promise<Summary> =>
+  const summarize: SummarizerPool['summarize'] = (post, options) =>
     // The pool's own model shares its batches, whether or not a post names it.
-    pool.run(post, options?.model?.version === info.modelVersion ? { replay: options.replay } : options);
-  return Object.assign(pool, info, { summarize });
+    pool.run(post, options?.model?.version === info.version ? { replay: options.replay } : options);
+  return Object.assign(pool, { model: info, summarize });
 }
 
-/** BERT is large, so by default it gets one worker with several threads. The other selectors need no worker. */
+/**
+ * BERT is large, so by default it gets one worker with several threads. The small selector takes about half of a
+ * post's time, and gets half of the workers. Without either, there is too little to do for a worker.
+ */
 export async function openSelectorPool(
   settings: Omit<SelectorSettings, 'threads'> & PoolSettings,
 ): Promise<SelectorPool> {
-  const { model, engine, device, selector, bert, workers = 1 } = settings;
-  const threads = settings.threads ?? Math.max(1, Math.floor(usableCores() / workers));
+  const { model, engine, device, bert } = settings;
+  const { defaultSelector, proposers } = await describeModel(model);
+  const selector = settings.selector ?? defaultSelector;
+  const workers = settings.workers ?? (selector === 'bert' ? 1 : Math.ceil(defaultWorkers(device) / 2));
+  const threads = settings.threads ?? (selector === 'bert' ? Math.max(1, Math.floor(usableCores() / workers)) : 1);
   const selectorSettings = { model, engine, device, selector, bert, threads };
-  if (selector !== 'bert') return openInProcess(selectorSettings);
-  const pool = new Pool<PreparedPost, SelectedPost, null>({
+  if (selector !== 'bert' && !proposers) return openInProcess(selectorSettings);
+  const pool = new Pool<WithText<PreparedPost>, SelectedPost, null>({
     ...settings,
     engineModule: compiledFile('selector-engine.js'),
     settings: selectorSettings,
     workers,
-    batchTokens: settings.batchTokens ?? BERT_TOKENS[device],
-    // BERT reads characters, not the lattice's words.
+    batchTokens: settings.batchTokens ?? SELECTOR_TOKENS[device],
+    // A selector reads characters, not the lattice's words.
     tokensOf: ({ method, offsets }) => (method === 'lccn' ? offsets.length : 1),
   });
-  await pool.start({ firstAlone: true });
+  await pool.start({ firstAlone: selector === 'bert' });
   const select: SelectorPool['select'] = (post, options) => pool.run(post, { replay: options?.replay });
-  return Object.assign(pool, { select });
+  return Object.assign(pool, { selector, select });
 }
 
-async function openInProcess(settings: SelectorSettings): Promise<SelectorPool> {
+async function openInProcess(settings: SelectorSettings & { selector: SelectorName }): Promise<SelectorPool> {
   const selector = await openSelector(settings);
   return {
+    selector: settings.selector,
     device: 'cpu',
     capacity: 256,
     failure: undefined,

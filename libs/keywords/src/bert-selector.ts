@@ -12,19 +12,18 @@ export async function openBertSelector(
   bert?: string,
 ): Promise<KeywordScorer> {
   const { config, weights } = await readHead(headFolder);
-  const frozen = await readBert(bert ?? config.bert, config.layers);
-  if (frozen.config.hidden_size !== config.inputWidth) {
-    throw new Error(
-      `the selector was trained on ${config.bert}, ${config.inputWidth} wide, but ${bert} is ${frozen.config.hidden_size} wide`,
-    );
-  }
+  const frozen = await readBert(bert ?? config.bert, config.layers, config.inputWidth);
   const readFeatures = await openFeatureReader(engine, frozen);
   const head = await engine.compile(headGraph(config), weights);
 
   return async (lattices) => {
-    const words = lattices.map((lattice) => tokensOf(lattice).filter(isWord));
+    const posts = lattices.map(tokensOf);
+    const words = posts.map((tokens) => tokens.filter(isWord));
     const features = await readFeatures(lattices.map(({ text }) => text));
     const { data, shape } = (await head.run(headFeed(features, words, config.inputWidth))).host.probabilities;
-    return words.map((tokens, post) => topKeywords(tokens, (_, word) => data[post * shape[1] + word]));
+    return posts.map((tokens, post) => {
+      const firstWord = tokens.length - words[post].length;
+      return topKeywords(tokens, (_, token) => data[post * shape[1] + token - firstWord]);
+    });
   };
 }

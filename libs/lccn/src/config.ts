@@ -1,6 +1,7 @@
 import { z } from 'zod';
 
-export const FORMAT_VERSION = 1;
+/** A model of the first format writes freely. One of the second chooses among the lines that its selector proposes. */
+export const FORMATS = { free: 1, abridging: 2 } as const;
 export const ARCHITECTURES = ['lccn', 'copy-transformer', 'transformer'] as const;
 const count = z.int().positive();
 
@@ -39,10 +40,12 @@ export const searchSchema = z.object({
   shortlist: count,
   /** The training file whose manner the summaries follow. */
   style: z.string(),
+  /** For a model that abridges: the weight of its log probability of a line, beside the selector's score. */
+  vote: z.number().nonnegative().optional(),
 });
 
 export const configSchema = z.object({
-  format: z.literal(FORMAT_VERSION, `this release reads model format ${FORMAT_VERSION}`),
+  format: z.literal(Object.values(FORMATS), 'this release reads model formats 1 and 2'),
   name: z.string().min(1),
   shape: shapeSchema,
   segmenters: z.array(z.string()),

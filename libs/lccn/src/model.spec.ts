@@ -137,6 +137,17 @@ describe.each([
     expect([path.text, path.previous, tokens[path.copiedFrom].start]).toEqual(['京大北京', undefined, 1]);
   });
 
+  it('held to proposals, finds those alone, each with the probability of all its segmentations', async () => {
+    const model = tinyModel();
+    const proposals = ['北京大北京', '北京大', '好北京'];
+    const settings = { beam: 3, margin: 0.1, maxLength: 12 };
+    const [{ hypotheses }] = await search(model, [{ lattice: LATTICE, proposals }], settings);
+    const { logProbabilities } = await fullPass(model, proposals);
+    expect(Object.fromEntries(hypotheses.map(({ text, logProbability }) => [text, logProbability]))).toEqual(
+      Object.fromEntries(proposals.map((text, line) => [text, expect.closeTo(logProbabilities[line], 2)])),
+    );
+  });
+
   it('keeps apart two batches that are searched at once', async () => {
     const settings = { ...UNBOUNDED, beam: 3 };
     const searcher = await Searcher.open({ ...engine, leavesStepsToSimd }, tinyModel(), settings);
@@ -198,7 +209,7 @@ describe('a model folder', () => {
   });
 
   it.each([
-    ['config.json', (bytes) => String(bytes).replace('"format": 1', '"format": 2'), /reads model format 1/],
+    ['config.json', (bytes) => String(bytes).replace('"format": 1', '"format": 3'), /reads model formats 1 and 2/],
     ['weights.safetensors', (bytes) => bytes.subarray(0, -10), /cut short/],
   ])('says what is wrong with its %s', async (file, damage, message) => {
     const folder = await written();

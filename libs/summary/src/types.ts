@@ -1,37 +1,69 @@
+import type { Kind, SegmentedPost, Tone } from '#abridge';
 import type { EngineSettings } from '#engines';
-import type { Lattice } from '#lattice';
+import type { Lattice, TaggedWord } from '#lattice';
 import type { SearchSettings } from '#lccn';
 import type { Keyword } from '#keywords';
+import type { Excerpt } from '#posts';
+import type { ModelDescription } from './models.js';
 
+export { type Kind, KINDS, type Tone, TONES, WINDOW } from '#abridge';
 export { type Device, DEVICES, type EngineName, ENGINES } from '#engines';
 export type { Keyword };
 
-export const SELECTORS = ['bert', 'encoder', 'tfidf', 'none'] as const;
+export const SELECTORS = ['small', 'bert', 'encoder', 'tfidf', 'none'] as const;
 export type SelectorName = (typeof SELECTORS)[number];
-export const KINDS = ['news', 'opinion', 'advert', 'chatter'] as const;
-export const TONES = ['positive', 'neutral', 'negative'] as const;
-export type Kind = (typeof KINDS)[number];
-export type Tone = (typeof TONES)[number];
 export type Method = 'lccn' | 'verbatim' | 'skipped';
 
-/** What the segmenter makes of a post: all that the later stages need to summarize it. */
+export interface PostText {
+  text: string;
+  /** One that the post brought beside its text. */
+  headline?: string | null;
+}
+
+/** A stage's input with the post itself, from which it starts again when what it was given is not enough. */
+export type WithText<Input> = Input & { post: PostText };
+
+/** What the segmenter makes of a post. The first release's messages lack the optional fields. */
 export interface PreparedPost {
   method: Method;
   headline: string | null;
+  /** The headline, where it tells the news. */
+  title?: string | null;
   hashtags: string[];
   /** A hash of the whole cleaned text, which reposts and copies share. */
   fingerprint: string;
-  /** The window that the model reads or, for `verbatim`, the summary itself. */
+  /** The window that the summarizer reads or, for `verbatim`, the summary itself. */
   lattice: Lattice;
   /** For each code point of `lattice.text`, its offset in the post, in code points. */
   offsets: number[];
   segmenters: string[];
+  /** A denial or hedge from elsewhere in the post, which must be shown with the window's words. */
+  frame?: Excerpt;
+  /** Whether the window is only a part of its passage. */
+  cut?: boolean;
+  /** The window's words, where it is the headline and so in no passage. */
+  tagged?: TaggedWord[];
+  whole?: SegmentedPost;
 }
 
-export interface SelectedPost extends PreparedPost {
+export interface ProposedLine {
+  /** The stretches of the window, with their marks. */
+  text: string;
+  /** The summary that it makes: the same, and any frame. */
+  pieces: Piece[];
+  score: number;
+}
+
+export interface SelectedPost extends Omit<PreparedPost, 'tagged' | 'whole'> {
   selector: SelectorName;
   /** Best first. Empty for `encoder`, whose scores come out of the summarizer's own encoder pass. */
   keywords: Keyword[];
+  /** A hash of the network that gave the fields below. Absent for a model that writes freely. */
+  proposer?: string;
+  /** Best first, for the method `lccn`. */
+  lines?: ProposedLine[];
+  kind?: Kind | null;
+  tone?: Tone | null;
 }
 
 export interface Piece {
@@ -48,8 +80,8 @@ export interface Summary {
   /** Both are null for a model that has no such head. */
   kind: Kind | null;
   tone: Tone | null;
-  /** Whether the summary was made from less than the whole cleaned post. */
-  cut: boolean;
+  /** Whether the summary was made from less than the whole cleaned post; null where a message did not say. */
+  cut: boolean | null;
   method: Method;
   pieces: Piece[];
   keywords: string[];
@@ -75,20 +107,19 @@ export interface SummarizerSettings extends RuntimeSettings {
 }
 
 export interface SelectorSettings extends RuntimeSettings {
-  selector: SelectorName;
+  /** The model's default when absent. */
+  selector?: SelectorName;
   /** A Hugging Face name or a folder; the BERT that the head was trained on when absent. */
   bert?: string;
 }
 
 export interface Summarizer {
-  readonly modelVersion: string;
-  /** The segmenters that the model was trained with. */
-  readonly segmenters: string[];
+  readonly model: ModelDescription;
   /** One result for each post, in order. Blocks the thread: serve it from a worker. */
-  summarize(posts: SelectedPost[]): Promise<Summary[]>;
+  summarize(posts: WithText<SelectedPost>[]): Promise<Summary[]>;
 }
 
 export interface Selector {
-  /** One result for each post, in order. Only `bert` is slow enough to need a worker. */
-  select(posts: PreparedPost[]): Promise<SelectedPost[]>;
+  /** One result for each post, in order. */
+  select(posts: WithText<PreparedPost>[]): Promise<SelectedPost[]>;
 }

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { type Random, seededRandom, shuffle } from '#engines';
-import { buildLattice, lengthOf, type Segmenter, tokenCount } from '#lattice';
+import { buildLattice, type Lattice, lengthOf, type Segmenter, tokenCount } from '#lattice';
 import type { LatticePair } from '#lccn';
 import { cleanPost, readingWindow } from '#posts';
 import { PackedPairs } from './packed-pairs.js';
@@ -33,7 +33,7 @@ export interface Reading {
   window: number;
 }
 
-const SUMMARY_LENGTHS = { least: 4, most: 36 };
+const SUMMARY_LENGTHS = { least: 4, most: 40 };
 /** A headline that shares fewer of its characters with the post would teach the model to invent. */
 const LEAST_OVERLAP = 0.3;
 
@@ -60,8 +60,25 @@ export function toLatticePair(
   return { lattice: buildLattice(text, segmenters), summary, style };
 }
 
+/** A pair, made ready for one kind of network. */
+export interface Example {
+  lattice: Lattice;
+}
+
+export interface ExampleMaker<Made extends Example> {
+  /** Gives nothing for a pair that is unfit to learn from. */
+  make(pair: Pair, style: string): Made | undefined;
+  /** What a fit pair needs, in words. */
+  needs: string;
+}
+
+export const latticePairs = (reading: Reading): ExampleMaker<LatticePair> => ({
+  make: (pair, style) => toLatticePair(pair, style, reading),
+  needs: `a summary needs ${SUMMARY_LENGTHS.least} to ${SUMMARY_LENGTHS.most} characters, some of them from its text`,
+});
+
 /** Batches of like length, which waste little on padding. */
-export function batchesByLength(pairs: LatticePair[], size: number): LatticePair[][] {
+export function batchesByLength<Made extends Example>(pairs: Made[], size: number): Made[][] {
   const sorted = pairs
     .map((pair) => ({ pair, tokens: tokenCount(pair.lattice) }))
     .sort((a, b) => a.tokens - b.tokens);
@@ -73,20 +90,20 @@ export function batchesByLength(pairs: LatticePair[], size: number): LatticePair
 const BATCHES_SORTED_TOGETHER = 32;
 
 /** Draws from the files by weight, and goes through the whole of a file before it repeats a pair. */
-export class Sampler {
+export class Sampler<Made extends Example> {
   private readonly orders = new Map<CorpusFile, { epoch: number; order: number[] }>();
-  private waiting: LatticePair[][] = [];
+  private waiting: Made[][] = [];
 
   constructor(
     private readonly files: CorpusFile[],
-    private readonly reading: Reading,
+    private readonly maker: ExampleMaker<Made>,
     private readonly seed: number,
     /** How many pairs of each file were drawn: all that a resumed run needs to go on from there. */
     readonly drawn: Record<string, number> = {},
   ) {}
 
   /** `progress` is the share of the budget that is spent. */
-  nextBatch(size: number, progress: number): LatticePair[] {
+  nextBatch(size: number, progress: number): Made[] {
     if (this.waiting.length === 0) {
       const random = seededRandom(Object.values(this.drawn).reduce((sum, count) => sum + count, this.seed));
       const pairs = Array.from({ length: size * BATCHES_SORTED_TOGETHER }, () =>
@@ -103,7 +120,7 @@ export class Sampler {
     return this.files.find((_, file) => (point -= weights[file]) < 0) ?? this.files[0];
   }
 
-  private draw(file: CorpusFile): LatticePair {
+  private draw(file: CorpusFile): Made {
     for (let tries = 0; tries < 2 * file.pairs.length; tries++) {
       const count = this.drawn[file.path] ?? 0;
       this.drawn[file.path] = count + 1;
@@ -114,16 +131,10 @@ export class Sampler {
           order: shuffle([...Array(file.pairs.length).keys()], seededRandom(this.seed + epoch)),
         });
       }
-      const pair = toLatticePair(
-        file.pairs.at(this.orders.get(file)!.order[count % file.pairs.length]),
-        file.style,
-        this.reading,
-      );
-      if (pair) return pair;
+      const pair = file.pairs.at(this.orders.get(file)!.order[count % file.pairs.length]);
+      const example = this.maker.make(pair, file.style);
+      if (example) return example;
     }
-    const { least, most } = SUMMARY_LENGTHS;
-    throw new Error(
-      `${file.path} has no usable pair: a summary needs ${least} to ${most} characters, some of them from its text`,
-    );
+    throw new Error(`${file.path} has no usable pair: ${this.maker.needs}`);
   }
 }

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { cleanPost } from '#posts';
-import { preparePost, WINDOW } from '#summary';
+import { methodFor, WINDOW } from '#summary';
 import { toLatticePair } from './corpus.js';
 
 export interface HarvestReport {
@@ -69,14 +69,15 @@ export async function harvest(
   await mkdir(out, { recursive: true });
   for await (const post of texts) {
     report.posts++;
-    const { headline, method, lattice } = preparePost(post, []);
+    const cleaned = cleanPost(post);
+    const { headline, text } = cleaned;
     if (!headline) report.withoutHeadline++;
     else if (
-      method !== 'lccn' ||
+      methodFor(cleaned) !== 'lccn' ||
       !toLatticePair({ text: post, summary: headline }, '', { segmenters: [], window: WINDOW })
     )
       report.unfit++;
-    else if (!stories.isNew(headline, lattice.text)) report.duplicates++;
+    else if (!stories.isNew(headline, text.slice(0, WINDOW))) report.duplicates++;
     else {
       const part =
         createHash('sha256').update(headline).digest().readUInt32BE() / 2 ** 32 < validShare
@@ -84,7 +85,7 @@ export async function harvest(
           : 'train';
       const file = (files[part] ??= createWriteStream(pathOf(part)));
       report[part]++;
-      if (!file.write(`${JSON.stringify({ text: cleanPost(post).text, summary: headline })}\n`))
+      if (!file.write(`${JSON.stringify({ text, summary: headline })}\n`))
         await once(file, 'drain');
     }
   }

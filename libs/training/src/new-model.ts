@@ -1,6 +1,6 @@
 import { initialWeights, type Tf } from '#engines';
 import { readBert } from '#keywords';
-import { END, FORMAT_VERSION, type Model, type Shape, Vocabulary, wholeGraph } from '#lccn';
+import { END, FORMATS, type Model, type Shape, Vocabulary, wholeGraph } from '#lccn';
 import type { CorpusFile } from './corpus.js';
 import { DEFAULT_SEARCH, type Preset } from './presets.js';
 import { startFromBert } from './pretrained-embeddings.js';
@@ -51,7 +51,7 @@ export async function newModel(
 
   const search = { ...DEFAULT_SEARCH, style: files[0].style };
   return {
-    config: { format: FORMAT_VERSION, name: 'new', shape, segmenters: [], search, maskedBy: [] },
+    config: { format: FORMATS.free, name: 'new', shape, segmenters: [], search, maskedBy: [] },
     vocabulary,
     weights,
   };

@@ -2,9 +2,27 @@ import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import { z } from 'zod';
+import { GRADES, KINDS, TONES } from '#abridge';
+import { MARKS } from '#truth';
 
-export interface Pair {
+const offset = z.int().nonnegative();
+/** `[start, end]` stretches of the text, in code points, and the marks between them. */
+const partsSchema = z.array(z.union([z.tuple([offset, offset]), z.enum(MARKS)]));
+export type Parts = z.infer<typeof partsSchema>;
+
+/** What a selector can learn from besides the summary. */
+const labelsSchema = z.object({
+  parts: partsSchema.optional(),
+  kind: z.enum(KINDS).nullish(),
+  tone: z.enum(TONES).nullish(),
+  headline: z.string().nullish(),
+  lines: z.array(z.object({ parts: partsSchema, grade: z.enum(GRADES) })).optional(),
+});
+
+export interface Pair extends z.infer<typeof labelsSchema> {
   text: string;
+  /** Empty where there are only labels. */
   summary: string;
 }
 
@@ -23,9 +41,13 @@ async function* linesOf(path: string): AsyncGenerator<Line> {
   }
 }
 
-function pairOf(place: string, { text, summary }: Partial<Record<keyof Pair, unknown>>): Pair {
-  if (typeof text === 'string' && typeof summary === 'string') return { text, summary };
-  throw new Error(`${place} needs a "text" and a "summary", both strings`);
+function pairOf(place: string, record: Partial<Record<keyof Pair, unknown>>): Pair {
+  const { text, summary = record.lines && '' } = record;
+  if (typeof text !== 'string' || typeof summary !== 'string')
+    throw new Error(`${place} needs a "text" and a "summary", both strings`);
+  const labels = labelsSchema.safeParse(record);
+  if (!labels.success) throw new Error(`${place} has a bad label: ${z.prettifyError(labels.error)}`);
+  return { text, summary, ...labels.data };
 }
 
 function jsonPair([number, line]: Line): Pair {

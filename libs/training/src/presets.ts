@@ -1,3 +1,4 @@
+import { MAX_LINE_LENGTH, type SelectorShape } from '#abridge';
 import type { SearchSettings, Shape } from '#lccn';
 import type { OptimizerSettings } from './optimizer.js';
 
@@ -21,8 +22,10 @@ const PAPER_WARM_UP = 4000;
 export const flatThenDown: Recipe['pace'] = (step, progress) =>
   Math.min(1, step / 60) * Math.min(1, (1 - progress) / 0.6);
 
-export const PRESETS = {
-  small: {
+/** A finished model's rates were brought down to zero; full ones would undo much of that. */
+export const FINE_TUNING_PACE = 0.25;
+
+const SMALL: Preset = {
     shape: {
       width: 160,
       heads: 4,
@@ -41,7 +44,11 @@ export const PRESETS = {
     pace: flatThenDown,
     batch: 64,
     dropout: 0,
-  },
+  };
+
+export const PRESETS = {
+  small: SMALL,
+  abridger: { ...SMALL, batch: 32 },
   paper: {
     shape: {
       width: PAPER_WIDTH,
@@ -66,12 +73,23 @@ export const PRESETS = {
 } satisfies Record<string, Preset>;
 
 /** The paper's LSTM is 512 wide and takes Adam at 3e-4, which suits its 2.4 million pairs and not a few thousand. */
-export const SELECTOR_PRESET: Recipe & { bert: string; hidden: number } = {
+export const SELECTOR_PRESET: Recipe & { bert: string; layers: number; hidden: number } = {
   bert: 'google-bert/bert-base-chinese',
+  layers: 4,
   hidden: 96,
   optimizer: { method: 'adam', rates: { matrices: 1.5e-3, embeddings: 0, others: 3e-3 }, weightDecay: 0.1 },
   pace: flatThenDown,
   batch: 16,
+  dropout: 0.15,
+};
+
+/** The selectors that propose lines, which differ only in what they read. */
+export const PROPOSER_PRESET: Recipe & { layers: number; shape: Omit<SelectorShape, 'features'> } = {
+  layers: 8,
+  shape: { width: 192, layers: 2, pointer: 48, judge: 96 },
+  optimizer: { method: 'muon', rates: { matrices: 4e-3, embeddings: 0, others: 3e-3 }, weightDecay: 0.1 },
+  pace: flatThenDown,
+  batch: 48,
   dropout: 0.15,
 };
 
@@ -85,3 +103,6 @@ export const DEFAULT_SEARCH: Omit<SearchSettings, 'style'> = {
   rules: true,
   shortlist: 500,
 };
+
+/** The selector has already chosen the lines' lengths and held them to the rules. */
+export const ABRIDGING_SEARCH: Partial<SearchSettings> = { minLength: 1, maxLength: MAX_LINE_LENGTH, salience: 0, vote: 0.1 };

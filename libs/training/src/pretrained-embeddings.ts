@@ -22,7 +22,7 @@ function orthonormalize(matrix: Float32Array, columns: number): Float32Array {
 }
 
 /** The rows' leading principal components, by subspace iteration, with each row scaled to a mean square of 1. */
-function principalComponents(tf: Tf, rows: Tensor, count: number): Float32Array {
+export function principalComponents(tf: Tf, rows: Tensor, count: number): Float32Array {
   const columns = rows.shape[1]!;
   const centered = tf.sub(rows, tf.mean(rows, 0));
   const covariance = tf.matMul(centered, centered, true);

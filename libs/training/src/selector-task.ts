@@ -1,19 +1,19 @@
-import { initialWeights, openEngine, type Tf } from '#engines';
+import { initialWeights, type Tf } from '#engines';
 import {
-  type FeatureReader,
   type HeadConfig,
   headFeed,
   headGraph,
-  openFeatureReader,
   readBert,
   readHead,
   wordLogits,
   writeHead,
 } from '#keywords';
 import { isWord, tokensOf } from '#lattice';
+import type { LatticePair } from '#lccn';
 import { WINDOW } from '#summary';
 import { firstCheckpoint, readCheckpoint } from './checkpoint.js';
-import { Sampler, toLatticePair } from './corpus.js';
+import { latticePairs, Sampler } from './corpus.js';
+import { cachedFeatures } from './feature-cache.js';
 import { keywordLoss } from './losses.js';
 import { SELECTOR_PRESET } from './presets.js';
 import type { TaskInputs } from './summarizer-task.js';
@@ -23,36 +23,21 @@ export interface SelectorTaskSettings {
   out: string;
   from?: string;
   bert?: string;
-  bertLayers: number;
+  bertLayers?: number;
   threads: number;
   seed: number;
-}
-
-const CACHE_BYTES = 4 * 2 ** 30;
-
-/** The BERT is frozen, so a text's features are computed once, for as many texts as the cache holds. */
-function cached(read: FeatureReader): FeatureReader {
-  const cache = new Map<string, Float32Array>();
-  let bytes = 0;
-  return async (texts) => {
-    const missing = texts.filter((text) => !cache.has(text));
-    const fresh = new Map((await read(missing)).map((features, text) => [missing[text], features]));
-    for (const [text, features] of fresh)
-      if ((bytes += features.byteLength) <= CACHE_BYTES) cache.set(text, features);
-    return texts.map((text) => fresh.get(text) ?? cache.get(text)!);
-  };
 }
 
 export async function selectorTask(
   tf: Tf,
   inputs: TaskInputs,
   settings: SelectorTaskSettings,
-): Promise<Task> {
+): Promise<Task<LatticePair>> {
   const resumed = await readCheckpoint<HeadConfig>(settings.out, 'selector');
   const earlier = settings.from ? await readHead(settings.from) : undefined;
   const known = resumed?.setup ?? earlier?.config;
   const name = settings.bert ?? known?.bert ?? SELECTOR_PRESET.bert;
-  const bert = await readBert(name, known?.layers ?? settings.bertLayers);
+  const bert = await readBert(name, known?.layers ?? settings.bertLayers ?? SELECTOR_PRESET.layers);
   const config = known ?? {
     format: 1,
     bert: name,
@@ -64,14 +49,13 @@ export async function selectorTask(
     resumed ??
     firstCheckpoint('selector', config, earlier?.weights ?? initialWeights(headGraph(config), settings.seed));
 
-  const engine = await openEngine({ engine: 'onnx', device: 'cpu', threads: settings.threads });
-  const readFeatures = cached(await openFeatureReader(engine, bert));
-  const reading = { segmenters: inputs.segmenters, window: WINDOW };
+  const readFeatures = await cachedFeatures(name, bert, settings.threads, { int8: false });
+  const maker = latticePairs({ segmenters: inputs.segmenters, window: WINDOW });
   return {
     checkpoint,
     recipe: { ...SELECTOR_PRESET },
-    sampler: new Sampler(inputs.files, reading, settings.seed, checkpoint.progress.drawn),
-    validation: inputs.validation.flatMap((pair) => toLatticePair(pair, '', reading) ?? []),
+    sampler: new Sampler(inputs.files, maker, settings.seed, checkpoint.progress.drawn),
+    validation: inputs.validation.flatMap((pair) => maker.make(pair, '') ?? []),
     writeModel: (weights) => writeHead(settings.out, { config, weights }),
     async exercise(pairs) {
       const words = pairs.map(({ lattice }) => tokensOf(lattice).filter(isWord));

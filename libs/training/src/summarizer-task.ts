@@ -1,13 +1,13 @@
 import { basename, resolve } from 'node:path';
 import { nativeBackend, type Tf } from '#engines';
 import type { Segmenter } from '#lattice';
-import { readModel, Vocabulary, writeModel } from '#lccn';
+import { FORMATS, type LatticePair, readModel, Vocabulary, writeModel } from '#lccn';
 import { type Checkpoint, firstCheckpoint, readCheckpoint } from './checkpoint.js';
-import { type CorpusFile, Sampler, toLatticePair } from './corpus.js';
+import { type CorpusFile, latticePairs, Sampler } from './corpus.js';
 import { GradientWorkers } from './gradient-workers.js';
 import { newModel, type NewModelSettings } from './new-model.js';
 import type { Pair } from './pair-files.js';
-import { PRESETS } from './presets.js';
+import { ABRIDGING_SEARCH, FINE_TUNING_PACE, PRESETS } from './presets.js';
 import { summarizerExercises, type SummarizerSetup } from './summarizer-exercise.js';
 import type { Task } from './training-loop.js';
 
@@ -26,9 +26,6 @@ export interface SummarizerTaskSettings extends NewModelSettings {
   processes: number;
 }
 
-/** A finished model's rates were brought down to zero; full ones would undo much of that. */
-const FINE_TUNING_PACE = 0.25;
-
 async function start(
   tf: Tf,
   inputs: TaskInputs,
@@ -39,6 +36,11 @@ async function start(
     : await newModel(tf, inputs.files, PRESETS[settings.preset], settings);
   const named = {
     ...config,
+    ...(settings.preset === 'abridger' && {
+      format: FORMATS.abridging,
+      search: { ...config.search, ...ABRIDGING_SEARCH },
+      maskedBy: [],
+    }),
     name: basename(resolve(settings.out)),
     segmenters: inputs.segmenters.map(({ name }) => name),
   };
@@ -49,14 +51,14 @@ export async function summarizerTask(
   tf: Tf,
   inputs: TaskInputs,
   settings: SummarizerTaskSettings,
-): Promise<Task> {
+): Promise<Task<LatticePair>> {
   const checkpoint =
     (await readCheckpoint<SummarizerSetup>(settings.out, settings.preset)) ??
     (await start(tf, inputs, settings));
   const { setup } = checkpoint;
   const { config } = setup;
   const vocabulary = new Vocabulary(setup.tokens);
-  const reading = { segmenters: inputs.segmenters, window: config.shape.window };
+  const maker = latticePairs({ segmenters: inputs.segmenters, window: config.shape.window });
   // A file that the model has no style for teaches the style that it writes in.
   const files = inputs.files.map((file) =>
     vocabulary.styles.includes(file.style) ? file : { ...file, style: config.search.style },
@@ -71,8 +73,8 @@ export async function summarizerTask(
       ...preset,
       pace: (step, progress) => preset.pace(step, progress) * (settings.from ? FINE_TUNING_PACE : 1),
     },
-    sampler: new Sampler(files, reading, settings.seed, checkpoint.progress.drawn),
-    validation: inputs.validation.flatMap((pair) => toLatticePair(pair, config.search.style, reading) ?? []),
+    sampler: new Sampler(files, maker, settings.seed, checkpoint.progress.drawn),
+    validation: inputs.validation.flatMap((pair) => maker.make(pair, config.search.style) ?? []),
     workers: processes > 1 ? await GradientWorkers.start(tf, processes, { setup, threads }) : undefined,
     writeModel: (weights) => writeModel(settings.out, { config, vocabulary, weights }),
     exercise: summarizerExercises(tf, setup),

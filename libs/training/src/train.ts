@@ -2,14 +2,15 @@ import { loadTensorflow, nativeBackend } from '#engines';
 import { openSegmenters, type SegmenterSettings } from '#lattice';
 import { readCorpusFile } from './corpus.js';
 import { readPairs } from './pair-files.js';
+import { type ProposerPreset, proposerTask } from './proposer/proposer-task.js';
 import { selectorTask, type SelectorTaskSettings } from './selector-task.js';
 import { summarizerTask, type SummarizerTaskSettings } from './summarizer-task.js';
-import { type LoopSettings, TrainingLoop, type TrainingReport } from './training-loop.js';
+import { type LoopSettings, type Task, TrainingLoop, type TrainingReport } from './training-loop.js';
 
 export interface TrainSettings
   extends Omit<SummarizerTaskSettings, 'preset'>, SelectorTaskSettings, LoopSettings, SegmenterSettings {
-  preset: SummarizerTaskSettings['preset'] | 'selector';
-  valid?: string;
+  preset: SummarizerTaskSettings['preset'] | ProposerPreset | 'selector';
+  valid?: string[];
   batch?: number;
 }
 
@@ -21,13 +22,15 @@ export async function train(files: string[], settings: TrainSettings): Promise<T
   const tf = loadTensorflow({ threads: settings.threads });
   const inputs = {
     files: await Promise.all(files.map(readCorpusFile)),
-    validation: settings.valid ? (await readPairs(settings.valid)).slice(0, MOST_VALIDATION_PAIRS) : [],
+    validation: (await Promise.all((settings.valid ?? []).map(readPairs))).flatMap((pairs) => pairs.slice(0, MOST_VALIDATION_PAIRS)),
     segmenters: await openSegmenters(settings),
   };
   const { preset } = settings;
-  const task = await (preset === 'selector'
-    ? selectorTask(tf, inputs, settings)
-    : summarizerTask(tf, inputs, { ...settings, preset }));
+  let task: Task;
+  if (preset === 'selector') task = await selectorTask(tf, inputs, settings);
+  else if (preset === 'small-selector' || preset === 'bert-selector')
+    task = await proposerTask(tf, inputs, { ...settings, preset });
+  else task = await summarizerTask(tf, inputs, { ...settings, preset });
   task.recipe.batch = settings.batch ?? task.recipe.batch;
 
   const { weights, progress } = task.checkpoint;

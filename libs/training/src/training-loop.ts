@@ -1,23 +1,24 @@
 import { setImmediate as letSignalsIn } from 'node:timers/promises';
 import type { Tf, Weights } from '#engines';
-import type { LatticePair } from '#lccn';
 import { type Checkpoint, type Progress, writeCheckpoint } from './checkpoint.js';
-import { batchesByLength, type Sampler } from './corpus.js';
-import type { GradientWorkers } from './gradient-workers.js';
-import { assignAll, type Exercise, Learner, toHost } from './learner.js';
+import { batchesByLength, type Example, type Sampler } from './corpus.js';
+import { assignAll, type Exercise, Learner, type Lesson, toHost } from './learner.js';
 import { Optimizer } from './optimizer.js';
 import type { Recipe } from './presets.js';
 import { TrainingBar } from './progress-bar.js';
 
-/** What is being trained: the summarizer, or the word selector. */
-export interface Task {
+/** What is being trained: the summarizer, or a selector. */
+export interface Task<Made extends Example = Example> {
   checkpoint: Checkpoint<unknown>;
   recipe: Recipe;
-  sampler: Sampler;
-  validation: LatticePair[];
+  sampler: Sampler<Made>;
+  validation: Made[];
   /** Where the gradients are computed, when not in this process. */
-  workers?: GradientWorkers;
-  exercise(pairs: LatticePair[]): Exercise | Promise<Exercise>;
+  workers?: {
+    learn(weights: Weights, batch: { pairs: Made[]; dropout: number; seed: number }): Promise<Lesson>;
+    close(): void;
+  };
+  exercise(pairs: Made[]): Exercise | Promise<Exercise>;
   writeModel(weights: Weights): Promise<void>;
 }
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { readCorpusFile, Sampler } from './corpus.js';
+import { latticePairs, readCorpusFile, Sampler } from './corpus.js';
 import { faultsOf } from './evaluation/faults.js';
 import { estimate, harvest, readPairs, rouge } from './index.js';
 
@@ -73,7 +73,7 @@ it('the sampler follows the weights as they change, and repeats no pair before t
     await readCorpusFile(`${fileWith('a.jsonl', jsonLines(pairs))}=3..0`),
     await readCorpusFile(`${fileWith('b.jsonl', jsonLines(pairs))}=1`),
   ];
-  const sampler = new Sampler(files, { segmenters: [], window: 140 }, 1);
+  const sampler = new Sampler(files, latticePairs({ segmenters: [], window: 140 }), 1);
   const drawn = (progress) =>
     Array.from({ length: 32 }, () => sampler.nextBatch(16, progress))
       .flat()

@@ -9,10 +9,11 @@ import {
   preparePost,
   type SelectedPost,
   type Summary,
+  type WithText,
 } from '#summary';
 import type { BenchSettings } from '../commands/bench.js';
 import { type BenchServer, openServer } from './bench-server.js';
-import { EngineBench } from './engine-bench.js';
+import { type BenchPost, EngineBench } from './engine-bench.js';
 import { profileEngine } from './engine-profile.js';
 import { latencyAgainstLoad, soak } from './load-tests.js';
 import { median, type Memory, memoryOf, rounded, secondsOf, spread } from './measures.js';
@@ -26,7 +27,7 @@ const SELECTOR_BATCH = 16;
 
 interface Workload {
   texts: string[];
-  posts: SelectedPost[];
+  posts: BenchPost[];
   stageSeconds: Record<string, number>;
 }
 
@@ -40,7 +41,7 @@ interface Contenders {
   peer?: Peer;
 }
 
-const sampleOf = (posts: SelectedPost[]): SelectedPost[] =>
+const sampleOf = (posts: BenchPost[]): BenchPost[] =>
   posts.filter((_, post) => post % SLOW_SAMPLE === 0);
 
 async function readWorkload(file: string, settings: BenchSettings): Promise<Workload> {
@@ -52,16 +53,16 @@ async function readWorkload(file: string, settings: BenchSettings): Promise<Work
     await openSegmenters(settings),
     await openSelector({ ...settings, threads: 1 }),
   ];
-  let prepared: PreparedPost[] = [];
+  let prepared: WithText<PreparedPost>[] = [];
   const posts: SelectedPost[] = [];
   const stageSeconds = {
-    segmenter: await secondsOf(() => (prepared = texts.map((text) => preparePost(text, segmenters)))),
+    segmenter: await secondsOf(() => (prepared = texts.map((text) => ({ ...preparePost({ text }, segmenters), post: { text } })))),
     selector: await secondsOf(async () => {
       while (posts.length < texts.length)
         posts.push(...(await selector.select(prepared.slice(posts.length, posts.length + SELECTOR_BATCH))));
     }),
   };
-  return { texts, posts, stageSeconds };
+  return { texts, posts: posts.map((post, place) => ({ ...prepared[place], ...post })), stageSeconds };
 }
 
 async function openPeer(
@@ -200,8 +201,8 @@ export async function bench(file: string, settings: BenchSettings): Promise<obje
     await pipeline.secondsFor(workload.texts.slice(0, 300));
     const peer = own(await openPeer(settings, workload.posts, summaries));
 
-    const [{ modelVersion, search }] = summaries;
-    const { engine, device, selector } = settings;
+    const [{ modelVersion, search, selector }] = summaries;
+    const { engine, device } = settings;
     const machine = `${availableParallelism()} cores of ${cpus()[0].model}`;
     const figures = await measure(
       { batched, unbatched, threaded, pipeline, peer },

@@ -49,7 +49,7 @@ export async function profileEngine(posts: SelectedPost[], settings: BenchSettin
   };
   const requests = posts
     .filter(({ method }) => method === 'lccn')
-    .map(({ lattice }) => ({ lattice }))
+    .map(({ lattice, lines }) => ({ lattice, proposals: lines?.map(({ text }) => text) }))
     .sort((a, b) => tokenCount(a.lattice) - tokenCount(b.lattice));
   const searchAll = async (): Promise<void> => {
     for (const timed of Object.values(searchers))

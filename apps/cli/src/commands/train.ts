@@ -16,9 +16,11 @@ export function addTrainCommand(program: Command): void {
       out: z
         .string('required')
         .meta({ value: 'dir', description: 'model folder to write; a checkpoint in it is resumed' }),
-      preset: z.enum(['small', 'paper', 'selector']).default('small').meta({
+      preset: z.enum(['small', 'paper', 'selector', 'abridger', 'small-selector', 'bert-selector']).default('small').meta({
         value: 'name',
-        description: "small, for two cores; paper, for a GPU; selector, the BERT word selector's head",
+        description:
+          'the parts of a model that abridges: abridger, small-selector, bert-selector; of one that writes ' +
+          'freely: small (for two cores), paper (for a GPU), selector',
       }),
       minutes: positive.optional().meta({ value: 'n', description: 'time budget, over all resumed runs' }),
       pairs: positive
@@ -26,9 +28,9 @@ export function addTrainCommand(program: Command): void {
         .optional()
         .meta({ value: 'n', description: 'budget in pairs, over all resumed runs' }),
       valid: z
-        .string()
-        .optional()
-        .meta({ value: 'file', description: 'pairs whose loss is shown at each checkpoint' }),
+        .array(z.string())
+        .default([])
+        .meta({ value: 'file', repeatable: true, description: 'pairs whose loss is shown at each checkpoint' }),
       from: z.string().optional().meta({ value: 'dir', description: 'model folder to fine-tune' }),
       architecture: z.enum(['lccn', 'copy-transformer', 'transformer']).default('lccn').meta({
         value: 'name',
@@ -41,8 +43,8 @@ export function addTrainCommand(program: Command): void {
       bert: modelSettings.bert,
       bertLayers: positive
         .int()
-        .default(4)
-        .meta({ value: 'n', description: "how many of its BERT's layers a new selector reads" }),
+        .optional()
+        .meta({ value: 'n', description: "how many of its BERT's layers a new selector reads, in place of the preset's" }),
       pkuseg: modelSettings.pkuseg,
       processes: positive
         .int()

@@ -16,7 +16,7 @@ export async function summarizeFiles(
 
   async function lineOf({ post, place }: PlacedPost): Promise<string> {
     try {
-      const { prepared, summary: result } = await pipeline.summarize(post.text);
+      const { prepared, summary: result } = await pipeline.summarize(post);
       const { summary, method, pieces, keywords, score, modelVersion: model_version } = result;
       const { title, kind, tone, cut } = result;
       const { id, source, author, url, created_at: posted_at, text } = post;

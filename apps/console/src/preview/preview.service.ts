@@ -26,7 +26,7 @@ export class PreviewService implements OnModuleDestroy {
     clearTimeout(this.idleTimer);
     try {
       this.pipeline ??= openTextPipeline({ ...this.settings, workers: 1, threads: 1 });
-      const { prepared, summary: result } = await (await this.pipeline).summarize(post.text);
+      const { prepared, summary: result } = await (await this.pipeline).summarize(post);
       const { headline, hashtags, lattice, offsets } = prepared;
       const {
         summary,

@@ -1,9 +1,10 @@
 import { openSelectorPool, openSummarizerPool, type PoolSettings } from '#inference';
 import { openSegmenters } from '#lattice';
 import {
-  type PreparedPost,
+  type PostText,
   preparePost,
   segmenterMismatch,
+  type SelectedPost,
   type SelectorSettings,
   type SummarizerSettings,
   type Summary,
@@ -15,7 +16,7 @@ export type ModelSettings = Omit<SelectorSettings & SummarizerSettings, 'threads
 export interface TextPipeline {
   /** How many texts to keep under way for full batches. */
   capacity: number;
-  summarize(text: string): Promise<{ prepared: PreparedPost; summary: Summary }>;
+  summarize(post: PostText): Promise<{ prepared: SelectedPost; summary: Summary }>;
   close(): Promise<void>;
 }
 
@@ -27,15 +28,15 @@ export async function openTextPipeline(settings: ModelSettings & PoolSettings): 
   try {
     const [selector, summarizer, segmenters] = await Promise.all([...opening, openSegmenters(settings)]);
     const mismatch = segmenterMismatch(
-      summarizer.segmenters,
+      summarizer.model.segmenters,
       segmenters.map(({ name }) => name),
     );
     if (mismatch) settings.onWarning?.(mismatch);
     return {
       capacity: summarizer.capacity,
-      async summarize(text) {
-        const prepared = preparePost(text, segmenters);
-        return { prepared, summary: await summarizer.summarize(await selector.select(prepared)) };
+      async summarize(post) {
+        const prepared = await selector.select({ ...preparePost(post, segmenters), post });
+        return { prepared, summary: await summarizer.summarize({ ...prepared, post }) };
       },
       close,
     };

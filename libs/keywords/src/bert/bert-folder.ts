@@ -73,7 +73,8 @@ export async function bertFolder(nameOrFolder: string): Promise<string> {
   return folder;
 }
 
-export async function readBert(nameOrFolder: string, layers: number): Promise<Bert> {
+/** `width` is that of the BERT that a selector was trained on. */
+export async function readBert(nameOrFolder: string, layers: number, width?: number): Promise<Bert> {
   const folder = await bertFolder(nameOrFolder);
   const config = await readJsonFile(join(folder, 'config.json'), bertConfigSchema);
   if (layers > config.num_hidden_layers) {
@@ -81,6 +82,8 @@ export async function readBert(nameOrFolder: string, layers: number): Promise<Be
       `${nameOrFolder} has ${config.num_hidden_layers} layers, fewer than the ${layers} asked for`,
     );
   }
+  if (width && width !== config.hidden_size)
+    throw new Error(`the selector was trained on a BERT ${width} wide, but ${nameOrFolder} is ${config.hidden_size} wide`);
   const casing = z.object({ do_lower_case: z.boolean().default(true) });
   const { do_lower_case } = await readJsonFile(join(folder, 'tokenizer_config.json'), casing);
   const vocabulary = (await readFile(join(folder, 'vocab.txt'), 'utf8')).split(/\r?\n/);

@@ -7,6 +7,7 @@ import type { Batch, CopyFeed, Encode } from './batch.js';
 import type { Hypothesis } from './hypothesis.js';
 import { listedId, NextTokens, type StepOutputs } from './next-tokens.js';
 import { openPadded } from './padded-batch.js';
+import { ProposalRules } from './proposal-rules.js';
 import { openRagged } from './ragged-batch.js';
 import { Salience } from './salience.js';
 import { stepRows } from './step-rows.js';
@@ -28,6 +29,8 @@ export interface SearchRequest {
   lattice: Lattice;
   /** The text that the rules hold a summary to, when it is not the lattice's. */
   evidence?: string;
+  /** The only lines that it may write. */
+  proposals?: string[];
   /** For its keyword scores: it gets no hypotheses. */
   encodeOnly?: boolean;
   /** The words that may be copied, or undefined for all. Characters always can be. */
@@ -110,19 +113,22 @@ export class Searcher {
   }
 
   private startSearch(
-    { lattice, evidence = lattice.text, encodeOnly }: SearchRequest,
+    { lattice, evidence = lattice.text, proposals, encodeOnly }: SearchRequest,
     { tokens, keywordScores }: EncodedPost,
   ): WordBeamSearch {
     const { settings, model } = this;
     const copyable = model.config.shape.architecture === 'transformer' ? [] : tokens;
     const nextTokens = new NextTokens(copyable, model.vocabulary, settings.shortlist);
-    const rules = settings.rules ? new SummaryRules(evidence) : NO_RULES;
+    let rules = NO_RULES;
+    if (proposals) rules = new ProposalRules(proposals);
+    else if (settings.rules) rules = new SummaryRules(evidence);
     const search = new WordBeamSearch(
       model.vocabulary.startOf(settings.style),
       nextTokens,
       rules,
       new Salience(tokens, keywordScores),
-      settings,
+      // Every proposal is followed to its end, however unlikely.
+      proposals ? { ...settings, margin: Infinity } : settings,
     );
     if (encodeOnly) search.ready = [];
     return search;

@@ -85,6 +85,7 @@ export class WordBeamSearch {
       // A token's reward is seldom more than `salience`.
       const least = Math.exp(expected - margin - salience - scoreOf(parent));
       this.nextTokens.visit(outputs, firstRow + row, least, (emission, probability, copiedFrom) => {
+        if (this.rules.mayFollow?.(parent.text, emission.text) === false) return;
         const length = parent.length + emission.ids.length;
         if (emission.ids.length === 0 ? length < minLength : length > maxLength) return;
         const logProbability = parent.logProbability + Math.log(probability);

@@ -9,6 +9,7 @@ import {
   type Summarizer,
   type SummarizerSettings,
   type Summary,
+  type WithText,
 } from '#summary';
 import type { Pair } from '../pair-files.js';
 import { type Estimate, estimate } from './bootstrap.js';
@@ -19,12 +20,11 @@ export type EvaluationSettings = SummarizerSettings & SelectorSettings & Segment
 const BATCH = 16;
 
 /** Posts as the selector stage hands them on. */
-export async function selectPosts(texts: string[], settings: EvaluationSettings): Promise<SelectedPost[]> {
+export async function selectPosts(texts: string[], settings: EvaluationSettings): Promise<WithText<SelectedPost>[]> {
   const [segmenters, selector] = [await openSegmenters(settings), await openSelector(settings)];
-  return inBatches(
-    texts.map((text) => preparePost(text, segmenters)),
-    (batch) => selector.select(batch),
-  );
+  const posts = texts.map((text) => ({ ...preparePost({ text }, segmenters), post: { text } }));
+  const selected = await inBatches(posts, (batch) => selector.select(batch));
+  return selected.map((post, place) => ({ ...post, post: posts[place].post }));
 }
 
 async function inBatches<Post extends Pick<SelectedPost, 'lattice'>, Result>(
@@ -44,11 +44,11 @@ async function inBatches<Post extends Pick<SelectedPost, 'lattice'>, Result>(
 }
 
 export async function summarizePosts(
-  posts: SelectedPost[],
+  posts: WithText<SelectedPost>[],
   settings: SummarizerSettings,
 ): Promise<Summary[]> {
   const summarizer: Summarizer = await openSummarizer(settings);
-  const mismatch = segmenterMismatch(summarizer.segmenters, posts[0].segmenters);
+  const mismatch = segmenterMismatch(summarizer.model.segmenters, posts[0].segmenters);
   if (mismatch) console.error(`warning: ${mismatch}`);
   return inBatches(posts, (batch) => summarizer.summarize(batch));
 }

@@ -1,0 +1,79 @@
+import {
+  findNews,
+  keywordsOf,
+  likeliestOf,
+  MAX_LINE_LENGTH,
+  type PlacedWindow,
+  Proposer,
+  rankLines,
+  type Reading,
+  type SegmentedPost,
+  windowsOf,
+} from '#abridge';
+import type { Engine } from '#engines';
+import { Guards, type Line, textOf } from '#truth';
+import { selectorFolder } from './models.js';
+import { framed, stretchPieces } from './pieces.js';
+import type { PreparedPost, ProposedLine, SelectedPost } from './types.js';
+
+export type Abridgement = Pick<SelectedPost, 'keywords' | 'kind' | 'tone' | 'lines'> &
+  Partial<Pick<SelectedPost, 'lattice' | 'offsets' | 'cut' | 'frame'>>;
+
+/** The summarizer's vote cannot lift a line that trails the best by more than `margin`. */
+const PROPOSED = { lines: Number(process.env.LINES ?? 3), margin: Number(process.env.MARGIN ?? 1.5) };
+/** A post may list dozens of tags that are not about it. */
+const HINTING_HASHTAGS = 3;
+
+const hintOf = ({ title, headline, hashtags }: PreparedPost): string =>
+  title ?? [headline ?? '', ...hashtags.slice(0, HINTING_HASHTAGS)].join(' ').trim();
+
+const labelsOf = (reading: Reading): Abridgement => ({
+  keywords: keywordsOf(reading),
+  kind: likeliestOf(reading.kind),
+  tone: likeliestOf(reading.tone),
+});
+
+async function linesOf(whole: SegmentedPost, window: PlacedWindow, reading: Reading): Promise<Partial<Abridgement>> {
+  const { text, offsets } = whole.passages[window.passage];
+  const characters = [...text];
+  const guards = new Guards(whole, window.passage);
+  const propose = (line: Line, score: number): ProposedLine => ({
+    text: textOf(line, characters),
+    pieces: framed(stretchPieces(line, characters, offsets), guards.frameFor(line)),
+    score: Number(score.toFixed(3)),
+  });
+  const cut = window.end - window.start < characters.length;
+  const ranked = await rankLines(reading, window, guards);
+  if (ranked.length > 0) {
+    const close = ranked.slice(0, PROPOSED.lines).filter(({ score }) => score >= ranked[0].score - PROPOSED.margin);
+    const lines = close.map(({ line, score }) => propose(line, score));
+    return { lines, cut, lattice: window.lattice, offsets: offsets.slice(window.start, window.end) };
+  }
+  // Every sound line needs words from beyond the window, so the summarizer is given that line to read.
+  const [line] = guards.soundClauses(window.start, window.end, MAX_LINE_LENGTH);
+  const places = line.flatMap(({ start, end }) => Array.from({ length: end - start }, (_, at) => start + at));
+  const lattice = { text: places.map((at) => characters[at]).join(''), words: [] };
+  return { lines: [propose(line, 0)], cut: true, lattice, offsets: places.map((at) => offsets[at]) };
+}
+
+/** The selector of a model that abridges. With `bert`, the small network only finds the window that BERT then reads. */
+export async function openAbridger(
+  engine: Engine,
+  model: string,
+  settings: { withBert: boolean; bert?: string },
+): Promise<(post: PreparedPost & { whole: SegmentedPost }) => Promise<Abridgement>> {
+  const small = await Proposer.open(engine, selectorFolder(model, 'small'));
+  const proposer = settings.withBert ? await Proposer.open(engine, selectorFolder(model, 'bert'), settings.bert) : small;
+
+  return async (post) => {
+    const { method, lattice, tagged, whole } = post;
+    if (method === 'skipped') return { keywords: [] };
+    const hint = hintOf(post);
+    if (tagged) return labelsOf(await proposer.read({ lattice, tagged, hint }));
+    const windows = windowsOf(whole, hint);
+    if (method === 'verbatim') return labelsOf(await proposer.read(windows[0]));
+    const [window, first] = await findNews(small, windows);
+    const reading = proposer === small ? first : await proposer.read(window);
+    return { ...labelsOf(reading), ...(await linesOf(whole, window, reading)) };
+  };
+}
