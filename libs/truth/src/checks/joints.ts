@@ -72,7 +72,7 @@ function splice({ prose }: Draft, left: Stretch, right: Stretch): Breach | undef
   if (from === to || right.mark || left.end >= from.end || right.start >= to.end) return undefined;
   if (opensPredicate(prose.wordAt(right.start))) return undefined;
   const lost = prose.wordsIn(Math.max(to.start, right.start - REACH), right.start);
-  return lost.some(isContent) ? { rule: 'splice', restore: [span(to.start, right.start)] } : undefined;
+  return lost.some(isContent) ? { rule: 'splice', restore: [span(left.end, right.start)] } : undefined;
 }
 
 /** A mark between two words that stood together parts 原 from 市长, or a number from its noun. */

@@ -23,6 +23,7 @@ const GOVERNMENT = /(?:政府|[省市区县州镇部委局厅办院]|部门|方�
 const KIN =
   /(?:儿子|女儿|孙[子女]|[父母]亲|父母|爸|妈|爷|奶|妻子?|丈夫|老[公婆]|哥|姐|弟|妹|[男女好朋]友|家[属人]|助理|秘书|保[姆镖]|经纪人|粉丝|之[子女父母])$/;
 const TITLE = /^(?:教授|医生|老师|书记|.长)$/;
+const ENDS_PARENTHESIS = /^[^（(]{0,40}[）)]/;
 const CLAUSES_BACK = 5;
 const LONGEST_GAP = 40;
 
@@ -36,10 +37,13 @@ export function isKept(draft: Draft, subject: Word[]): boolean {
 
 /** The subject of a clause. For a pronoun or none, that of the nearest clause before it, back to a position. */
 function doerOf({ prose }: Draft, clause: Clause, floor: number): Word[] {
+  let needsAgent = false;
   for (let index = clause.index; index >= 0 && index > clause.index - CLAUSES_BACK; index--) {
     if (prose.clauses[index].start < floor) break;
     const subject = subjectOf(prose, prose.clauses[index]);
-    if (subject.length > 0 && !isAnaphor(subject)) return subject;
+    if (subject.length === 0) continue;
+    if (isAnaphor(subject)) needsAgent = true;
+    else if (!needsAgent || subject.some(isAgent)) return subject;
   }
   return [];
 }
@@ -75,7 +79,8 @@ export function strandedPredicate(draft: Draft, left: Stretch, right: Stretch): 
     !BEFALLS.test(opener.text) &&
     draft.keeps(opener) &&
     !isAnaphor([opener]);
-  if (isAside || hasOwnTopic) return undefined;
+  const isInParenthesis = ENDS_PARENTHESIS.test(prose.text.slice(doer[0].start, right.start));
+  if (isAside || hasOwnTopic || isInParenthesis) return undefined;
   // Half a clause and then a new subject would read as one name.
   if (!right.mark && left.end < prose.clauseAt(left.end - 1).end)
     return { rule: 'doer', restore: [span(left.end, right.start)] };

@@ -33,8 +33,8 @@ function tiesOf(prose: Prose, negation: Phrase): Tie[] {
     ? clause.sentence.end
     : listEnd(prose, negation);
   const end = Math.min(reach, negation.end + quoted);
-  const restore = [span(word.start, prose.wordAt(negation.end - 1).end)];
-  const ties: Tie[] = [{ rule: 'negation', scope: span(negation.end, end), anchor: negation, restore }];
+
+  const ties: Tie[] = [{ rule: 'negation', scope: span(negation.end, end), anchor: negation, bridges: true }];
   if (negation.end < clause.end) {
     // A negation that lost what it negates would fall on whatever comes next.
     const negated = span(negation.end, prose.wordAt(negation.end).end);

@@ -21,7 +21,7 @@ const PRIVATIVES = new RegExp(
 function passiveTie(prose: Prose, marker: Phrase): Tie {
   const clause = prose.clauseAt(marker.start);
   const verb = prose.wordsIn(marker.end, Math.min(clause.end, marker.end + 20)).find(isVerb);
-  return { rule: 'voice', scope: span(marker.end, verb?.end ?? clause.end), anchor: marker };
+  return { rule: 'voice', scope: span(marker.end, verb?.end ?? clause.end), anchor: marker, bridges: true };
 }
 
 function coverbTies(prose: Prose, marker: Phrase): Tie[] {
@@ -32,7 +32,7 @@ function coverbTies(prose: Prose, marker: Phrase): Tie[] {
   const verb = words.find((next, index) => index > 0 && (isVerb(next) || next.text === '的'));
   const object = span(marker.end, verb?.start ?? words.at(-1)?.end ?? marker.end);
   return [
-    { rule: 'voice', scope: object, anchor: marker, restore: [span(marker.start, object.end)] },
+    { rule: 'voice', scope: object, anchor: marker, bridges: true },
     { rule: 'voice', scope: marker, anchor: object, unless: (draft) => draft.touches(object) },
   ];
 }
@@ -41,7 +41,7 @@ function privativeTie(prose: Prose, marker: Phrase): Tie {
   const office = new RegExp(`^[一-鿿]{0,5}?${OFFICE}`).exec(prose.after(marker.end, 9));
   const next = prose.wordAt(marker.end);
   const end = office ? marker.end + office[0].length : isNoun(next) ? next.end : marker.end;
-  return { rule: 'modifier', scope: span(marker.end, end), anchor: marker };
+  return { rule: 'modifier', scope: span(marker.end, end), anchor: marker, bridges: true };
 }
 
 /** 店长[要求]员工下跪: without the verb, the one who asks does the deed. */

@@ -1,5 +1,5 @@
 import type { Breach, Draft } from '../draft.js';
-import type { Span } from '../text/span.js';
+import { type Span, span } from '../text/span.js';
 
 /** A line that keeps anything of the scope must keep all of the anchor. */
 export interface Tie {
@@ -10,11 +10,18 @@ export interface Tie {
   unless?: (draft: Draft) => boolean;
   /** What to put back, the best first, where the bare anchor would read badly. */
   restore?: Span[];
+  /** The anchor comes back with all that lies between it and the line, or it would fall on the wrong word. */
+  bridges?: boolean;
 }
 
 /** No scope is longer, so that a passage without punctuation still costs linear time. */
 export const REACH = 240;
 const BUCKET = 16;
+
+function bridge({ prose, line }: Draft, anchor: Span, scope: Span): Span {
+  const kept = line.find(({ end }) => end > scope.start)!;
+  return span(prose.wordAt(anchor.start).start, Math.max(anchor.end, kept.start));
+}
 
 /** Ties, found by where their scopes lie. */
 export class Ties {
@@ -35,9 +42,9 @@ export class Ties {
     let bucket = 0;
     for (const { start, end } of draft.line) {
       for (bucket = Math.max(bucket, Math.floor(start / BUCKET)); bucket * BUCKET < end; bucket++) {
-        for (const { rule, scope, anchor, unless, restore } of this.buckets[bucket] ?? []) {
+        for (const { rule, scope, anchor, unless, restore, bridges } of this.buckets[bucket] ?? []) {
           if (draft.touches(scope) && !draft.keeps(anchor) && holds(rule) && !unless?.(draft))
-            return { rule, restore: restore ?? [anchor] };
+            return { rule, restore: restore ?? [bridges ? bridge(draft, anchor, scope) : anchor] };
         }
       }
     }
