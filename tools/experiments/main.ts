@@ -2,7 +2,13 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { Command } from 'commander';
 import { z } from 'zod';
 import { defineCommand } from '#apps/cli/src/define-command.js';
-import { BUNDLED_MODELS, type SelectedPost, type SelectorName, type SummarizerSettings, type WithText } from '#summary';
+import {
+  BUNDLED_MODELS,
+  type SelectedPost,
+  type SelectorName,
+  type SummarizerSettings,
+  type WithText,
+} from '#summary';
 import {
   lead30,
   type Pair,
@@ -19,14 +25,23 @@ import { faultTable } from './fault-table.js';
 import { plotRepeats } from './repeats.js';
 
 type Systems = Record<string, string[]>;
-const RUNTIME = { engine: 'onnx' as const, device: 'cpu' as const, threads: 1, pkuseg: [], model: BUNDLED_MODELS.free };
+const RUNTIME = {
+  engine: 'onnx' as const,
+  device: 'cpu' as const,
+  threads: 1,
+  pkuseg: [],
+  model: BUNDLED_MODELS.free,
+};
 /** The paper's search: no rules, and no reward for salience. */
 const AS_THE_PAPER = { rules: false, salience: 0 } as const;
 
 const select = (texts: string[], selector: SelectorName): Promise<WithText<SelectedPost>[]> =>
   selectPosts(texts, { ...RUNTIME, selector });
 
-async function summariesOf(posts: WithText<SelectedPost>[], settings: Partial<SummarizerSettings>): Promise<string[]> {
+async function summariesOf(
+  posts: WithText<SelectedPost>[],
+  settings: Partial<SummarizerSettings>,
+): Promise<string[]> {
   return (await summarizePosts(posts, { ...RUNTIME, ...settings })).map(({ summary }) => summary);
 }
 

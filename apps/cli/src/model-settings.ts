@@ -14,7 +14,10 @@ export const modelSettings = {
   selector: z
     .enum(SELECTORS)
     .optional()
-    .meta({ value: 'name', description: `${SELECTORS.join(', ')}, in place of small (or encoder, for a model that writes freely); bert needs a download` }),
+    .meta({
+      value: 'name',
+      description: `${SELECTORS.join(', ')}, in place of small (or encoder, for a model that writes freely); bert needs a download`,
+    }),
   bert: z.string().optional().meta({
     value: 'name|dir',
     description: "the selector's BERT, by Hugging Face name or as a folder",

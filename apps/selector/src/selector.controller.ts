@@ -30,7 +30,10 @@ export class SelectorController {
       stage: 'selector',
       decode: ({ value }: IncomingMessage) => decodeLattice(value),
       process: async ({ prepared, ...envelope }) => {
-        const selected = await this.pool.select({ ...prepared, post: envelope.post }, { replay: lane === 'replay' });
+        const selected = await this.pool.select(
+          { ...prepared, post: envelope.post },
+          { replay: lane === 'replay' },
+        );
         return encodeMessage({ ...envelope, schema: KEYWORDS_SCHEMA, selected });
       },
       isPostFault: (error) => error instanceof PostInferenceError,

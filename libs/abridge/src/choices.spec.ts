@@ -8,7 +8,10 @@ import { logProbabilityOf, searchLines } from './line-search.js';
 function randomChoices(text, seed, deviation = 1) {
   const rows = text.length + 1;
   const random = seededRandom(seed);
-  const table = Float32Array.from({ length: rows * (OWN_COLUMNS + 3 * rows) }, () => deviation * normal(random));
+  const table = Float32Array.from(
+    { length: rows * (OWN_COLUMNS + 3 * rows) },
+    () => deviation * normal(random),
+  );
   return new Choices(table, rows, text, new Uint8Array(rows).fill(1));
 }
 
@@ -47,14 +50,17 @@ describe('Choices', () => {
 
 it('canonical keeps the text of a line, less the pauses at its ends', () => {
   const characters = [...'甲说：地铁开通，票价不变，乙说：好'];
-  const property = fc.property(fc.uniqueArray(fc.nat(characters.length), { minLength: 2, maxLength: 8 }), (cuts) => {
-    const places = cuts.toSorted((a, b) => a - b);
-    const line = places.flatMap((end, at) => (at % 2 ? [{ start: places[at - 1], end, mark: '' }] : []));
-    const text = textOf(line, characters);
-    fc.pre(!/[，：]{2}/.test(text));
-    const once = canonical(line, characters);
-    expect(textOf(once, characters)).toBe(text.replace(/^[，：]|[，：]$/g, ''));
-    expect(canonical(once, characters)).toEqual(once);
-  });
+  const property = fc.property(
+    fc.uniqueArray(fc.nat(characters.length), { minLength: 2, maxLength: 8 }),
+    (cuts) => {
+      const places = cuts.toSorted((a, b) => a - b);
+      const line = places.flatMap((end, at) => (at % 2 ? [{ start: places[at - 1], end, mark: '' }] : []));
+      const text = textOf(line, characters);
+      fc.pre(!/[，：]{2}/.test(text));
+      const once = canonical(line, characters);
+      expect(textOf(once, characters)).toBe(text.replace(/^[，：]|[，：]$/g, ''));
+      expect(canonical(once, characters)).toEqual(once);
+    },
+  );
   fc.assert(property, { seed: 1, numRuns: 500 });
 });

@@ -99,7 +99,10 @@ export class Choices {
 
   /** The choices that make a line, each with the place of the option taken, or -1 where it is not among them. */
   path(line: Line): [Choice, number][] {
-    const taken = (choice: Choice, option: number): [Choice, number] => [choice, choice.options.indexOf(option)];
+    const taken = (choice: Choice, option: number): [Choice, number] => [
+      choice,
+      choice.options.indexOf(option),
+    ];
     const path: [Choice, number][] = [];
     let length = 0;
     line.forEach(({ start, end, mark }, stretch) => {
@@ -138,7 +141,7 @@ export function canonical(line: Line, characters: string[]): Line {
   const stretches: Line = [];
   let pause = '';
   for (let { start, end, mark } of line) {
-    for (pause += mark; start < end && PAUSE.test(characters[start]); ) pause += characters[start++];
+    for (pause += mark; start < end && PAUSE.test(characters[start]);) pause += characters[start++];
     let after = '';
     while (end > start && PAUSE.test(characters[end - 1])) after += characters[--end];
     if (start === end) continue;

@@ -1,8 +1,9 @@
 import { type Window, wordsOf } from './window.js';
 
-const TAGS = (
-  'a ad an b c d eng f i j k l m mq n ng nr nrfg nrt ns nt nz p q r s t tg u uj ul uv uz v vg vn x y z zg'
-).split(' ');
+const TAGS =
+  'a ad an b c d eng f i j k l m mq n ng nr nrfg nrt ns nt nz p q r s t tg u uj ul uv uz v vg vn x y z zg'.split(
+    ' ',
+  );
 const SENTENCE_END = /[。！？!?；;]/;
 const CLAUSE_END = /[。！？!?；;，,：: ]/;
 const OPENER = /[（(《「【[“]/;
@@ -27,7 +28,9 @@ function hinted(characters: string[], at: number, hint: string): number {
   if (!hint) return 0;
   const character = characters[at];
   if (!hint.includes(character)) return 1;
-  return hint.includes(characters[at - 1] + character) || hint.includes(character + characters[at + 1]) ? 3 : 2;
+  return hint.includes(characters[at - 1] + character) || hint.includes(character + characters[at + 1])
+    ? 3
+    : 2;
 }
 
 /** What is known of each character besides what it is, as the columns that are 1 in a row of `CUE_WIDTH`. */

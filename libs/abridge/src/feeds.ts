@@ -26,14 +26,21 @@ function sharesOf(lengths: number[], shareOf: (length: number) => number): HostT
 }
 
 /** The inputs of `encode` and `heads`. Each of `features` is [characters, width]. */
-export function windowFeed(windows: Window[], features: Float32Array[], width: number): Record<string, HostTensor> {
+export function windowFeed(
+  windows: Window[],
+  features: Float32Array[],
+  width: number,
+): Record<string, HostTensor> {
   const lengths = features.map(({ length }) => length / width + 1);
   const shape = [Math.max(...lengths), windows.length];
   const feed = { features: floats([...shape, width]), cues: floats([...shape, CUE_WIDTH]) };
   windows.forEach((window, post) =>
     cuesOf(window).forEach((columns, character) => {
       const row = (character + 1) * windows.length + post;
-      feed.features.data.set(features[post].subarray(character * width, (character + 1) * width), row * width);
+      feed.features.data.set(
+        features[post].subarray(character * width, (character + 1) * width),
+        row * width,
+      );
       for (const column of columns) feed.cues.data[row * CUE_WIDTH + column] = 1;
     }),
   );

@@ -6,7 +6,10 @@ import type { PlacedWindow } from './windows.js';
 const MERIT = { coverage: 1.5, lead: 0.5 };
 
 /** The window that holds the post's news, with its reading. A window that could not win is never read. */
-export async function findNews(proposer: Proposer, windows: PlacedWindow[]): Promise<[PlacedWindow, Reading]> {
+export async function findNews(
+  proposer: Proposer,
+  windows: PlacedWindow[],
+): Promise<[PlacedWindow, Reading]> {
   const coverage = coverageOf(windows[0].hint);
   let best: { merit: number; found: [PlacedWindow, Reading] } | undefined;
   for (const window of windows) {

@@ -3,7 +3,17 @@ import { tokensOf } from '#lattice';
 import type { Reading } from './proposer.js';
 
 /** By the first letter of jieba's tag: names and nouns say what a post is about, verbs less, and the rest hardly. */
-const TAG_WEIGHTS: Record<string, number> = { n: 1, e: 1, j: 1, l: 0.7, i: 0.7, v: 0.6, a: 0.5, s: 0.5, b: 0.4 };
+const TAG_WEIGHTS: Record<string, number> = {
+  n: 1,
+  e: 1,
+  j: 1,
+  l: 0.7,
+  i: 0.7,
+  v: 0.6,
+  a: 0.5,
+  s: 0.5,
+  b: 0.4,
+};
 const OTHER_TAG_WEIGHT = 0.15;
 /** A word that only another segmenter finds is often half of two others. */
 const UNTAGGED_WEIGHT = 0.1;

@@ -17,7 +17,10 @@ const TRIED = { options: 5, leastLogProbability: -6 };
 /** What a choice costs when it is none of the options, as a cut that a guard made inside a word. */
 const UNLISTED = -8;
 
-function likeliest({ options, logProbabilities }: Choice, most = TRIED.options): [option: number, logProbability: number][] {
+function likeliest(
+  { options, logProbabilities }: Choice,
+  most = TRIED.options,
+): [option: number, logProbability: number][] {
   const likely: [number, number][] = [];
   logProbabilities.forEach((logProbability, place) => {
     if (logProbability > TRIED.leastLogProbability) likely.push([options[place], logProbability]);
@@ -58,4 +61,6 @@ export function searchLines(choices: Choices, count: number, lengthReward: numbe
 }
 
 export const logProbabilityOf = (choices: Choices, line: Line): number =>
-  choices.path(line).reduce((sum, [{ logProbabilities }, taken]) => sum + (logProbabilities[taken] ?? UNLISTED), 0);
+  choices
+    .path(line)
+    .reduce((sum, [{ logProbabilities }, taken]) => sum + (logProbabilities[taken] ?? UNLISTED), 0);

@@ -72,7 +72,12 @@ export function judge<T>(ops: Ops<T>, { width, judge: size }: SelectorShape, sta
   ); // [L, N, size]
   const read = biLstm(layers, 'judge', ops.dropout(x), ops.input('lineReversed', 'int32', 2), size, size / 2);
   const whole = pool(ops, ops.transpose(read, [1, 0, 2]), ops.input('lineShares', 'float32', 3));
-  return layers.dense('judge.grades', ops.relu(layers.dense('judge.hidden', whole, size, size, 2)), size, GRADES.length);
+  return layers.dense(
+    'judge.grades',
+    ops.relu(layers.dense('judge.hidden', whole, size, size, 2)),
+    size,
+    GRADES.length,
+  );
 }
 
 export const readingGraph =

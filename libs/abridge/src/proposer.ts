@@ -25,8 +25,14 @@ export interface Reading {
 /** The labelled lines are terse, and longer ones are read as good more often. */
 const STRETCHING = Number(process.env.STRETCH ?? 1.25);
 
-function chances<Label extends string>(labels: readonly Label[], { data }: HostTensor, row = 0): Chances<Label> {
-  return Object.fromEntries(labels.map((label, place) => [label, data[row * labels.length + place]])) as Chances<Label>;
+function chances<Label extends string>(
+  labels: readonly Label[],
+  { data }: HostTensor,
+  row = 0,
+): Chances<Label> {
+  return Object.fromEntries(
+    labels.map((label, place) => [label, data[row * labels.length + place]]),
+  ) as Chances<Label>;
 }
 
 export const likeliestOf = <Label extends string>(chances: Chances<Label>): Label =>
@@ -34,7 +40,11 @@ export const likeliestOf = <Label extends string>(chances: Chances<Label>): Labe
 
 type Features = (window: Window) => Float32Array | Promise<Float32Array>;
 
-async function openFeatures(engine: Engine, { config, lexicon }: SelectorModel, bert?: string): Promise<Features> {
+async function openFeatures(
+  engine: Engine,
+  { config, lexicon }: SelectorModel,
+  bert?: string,
+): Promise<Features> {
   if (lexicon) return (window) => lexicon.featuresOf(window);
   const { name, layers } = config.bert!;
   const frozen = await readBert(bert ?? name, layers, config.shape.features);
@@ -69,7 +79,13 @@ export class Proposer {
     const [, rows] = states.shape;
     return {
       window,
-      choices: new Choices(table.data as Float32Array, rows, window.lattice.text, wordEdges(window), STRETCHING),
+      choices: new Choices(
+        table.data as Float32Array,
+        rows,
+        window.lattice.text,
+        wordEdges(window),
+        STRETCHING,
+      ),
       kept: kept.data.subarray(1) as Float32Array,
       kind: chances(KINDS, host.kind),
       tone: chances(TONES, host.tone),

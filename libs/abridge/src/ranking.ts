@@ -12,7 +12,14 @@ export interface RankedLine extends ScoredLine {
 }
 
 /** The terms of a line's score, beside its log probability. They were chosen on validation posts. */
-export const WEIGHTS = { character: 0.15, coverage: 6, judge: 6, weak: 0.3, false: 2, ...JSON.parse(process.env.W ?? '{}') };
+export const WEIGHTS = {
+  character: 0.15,
+  coverage: 6,
+  judge: 6,
+  weak: 0.3,
+  false: 2,
+  ...JSON.parse(process.env.W ?? '{}'),
+};
 const SEARCHED = 24;
 const JUDGED = Number(process.env.JUDGED ?? 12);
 /** A line that a guard had to mend is taken to be this much less likely than the one that it came from. */
@@ -22,7 +29,11 @@ const shifted = (line: Line, by: number): Line =>
   line.map(({ start, end, mark }) => ({ start: start + by, end: end + by, mark }));
 
 /** The lines that the guards allow, as places in the passage, the best first. None reaches outside the window. */
-export async function rankLines(reading: Reading, window: PlacedWindow, guards: Guards): Promise<RankedLine[]> {
+export async function rankLines(
+  reading: Reading,
+  window: PlacedWindow,
+  guards: Guards,
+): Promise<RankedLine[]> {
   const { choices } = reading;
   const characters = [...window.lattice.text];
   const coverage = coverageOf(window.hint);
@@ -50,7 +61,12 @@ export async function rankLines(reading: Reading, window: PlacedWindow, guards: 
     .map(({ line, logProbability, score }, place) => {
       const { G, W, F } = grades[place];
       const verdict = Math.log(G + WEIGHTS.weak * W) - WEIGHTS.false * F;
-      return { line: shifted(line, window.start), logProbability, grades: grades[place], score: score + WEIGHTS.judge * verdict };
+      return {
+        line: shifted(line, window.start),
+        logProbability,
+        grades: grades[place],
+        score: score + WEIGHTS.judge * verdict,
+      };
     })
     .sort((a, b) => b.score - a.score);
 }

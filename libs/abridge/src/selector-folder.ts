@@ -40,7 +40,9 @@ export async function readLexicon(folder: string): Promise<Lexicon> {
   const vectors = await readSafetensors(join(folder, VECTORS));
   const [characters, words] = (['characters', 'words'] as const).map((name) => {
     if (vectors.get(name)?.shape[0] !== entries[name].length)
-      throw new Error(`${join(folder, VECTORS)} does not have a vector for each of the ${name} of ${ENTRIES}`);
+      throw new Error(
+        `${join(folder, VECTORS)} does not have a vector for each of the ${name} of ${ENTRIES}`,
+      );
     return { entries: entries[name], vectors: vectors.get(name)! };
   });
   return new Lexicon(characters, words);

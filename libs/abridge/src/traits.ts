@@ -20,9 +20,12 @@ export function traitsIn(window: Window): (line: Line) => Traits {
 
   return (line) => {
     const [{ start }, { end }] = [line[0], line.at(-1)!];
-    const text = line.map((stretch) => stretch.mark + characters.slice(stretch.start, stretch.end).join('')).join('');
+    const text = line
+      .map((stretch) => stretch.mark + characters.slice(stretch.start, stretch.end).join(''))
+      .join('');
     const cuts = line.flatMap((stretch) => [stretch.start, stretch.end]);
-    const count = (places: number[], holds: (place: number) => boolean): number => places.filter(holds).length;
+    const count = (places: number[], holds: (place: number) => boolean): number =>
+      places.filter(holds).length;
     const span = characters.slice(start, end - 1).join('');
     const lastSentence = span.length - Math.max(...[...'。！？!?'].map((mark) => span.lastIndexOf(mark)));
     const sentences = span.match(/[。！？!?]+/g)?.length ?? 0;
@@ -48,7 +51,9 @@ export function traitsIn(window: Window): (line: Line) => Traits {
       dangles: Number(sentences > 0 && !near(SENTENCE_END, end) && lastSentence < 30),
       fullStop: Number(/[。！？!?]./.test(text)),
       symbols: Number(/[@ ①-⑩↓→]/.test(text)),
-      named: Number(line.some((stretch) => tags.slice(stretch.start, stretch.end).some((tag) => /^n[rstz]|^j/.test(tag)))),
+      named: Number(
+        line.some((stretch) => tags.slice(stretch.start, stretch.end).some((tag) => /^n[rstz]|^j/.test(tag))),
+      ),
       digits: Number(/\d/.test(text)),
     };
   };

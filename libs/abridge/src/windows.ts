@@ -35,11 +35,15 @@ function strideOf(text: string): number {
   return lengthOf(end ? text.slice(0, end.index + end[0].length) : text);
 }
 
-function* windowsIn({ text, words, tagged }: SegmentedPassage): Generator<Omit<PlacedWindow, 'passage' | 'hint'>> {
+function* windowsIn({
+  text,
+  words,
+  tagged,
+}: SegmentedPassage): Generator<Omit<PlacedWindow, 'passage' | 'hint'>> {
   const characters = [...text];
   // Both lists are walked once, however long the passage is.
   let [firstWord, firstTagged, taggedAt] = [0, 0, 0];
-  for (let start = 0; start < characters.length; ) {
+  for (let start = 0; start < characters.length;) {
     const end = start + readingWindow(characters.slice(start, start + WINDOW + 1).join(''), WINDOW);
     while (words[firstWord]?.[0] < start) firstWord++;
     while (taggedAt + tagged[firstTagged][0] <= start) taggedAt += tagged[firstTagged++][0];
@@ -60,6 +64,11 @@ function* windowsIn({ text, words, tagged }: SegmentedPassage): Generator<Omit<P
 export function windowsOf({ passages, main }: SegmentedPost, hint: string): PlacedWindow[] {
   const order = [main, ...[...passages.keys()].filter((passage) => passage !== main)];
   return order
-    .flatMap((passage) => Array.from(windowsIn(passages[passage]), (window) => ({ ...window, passage, hint })))
-    .filter(({ lattice }, place) => place === 0 || (lattice.text.match(/\p{Script=Han}/gu)?.length ?? 0) >= FEWEST_CHARACTERS);
+    .flatMap((passage) =>
+      Array.from(windowsIn(passages[passage]), (window) => ({ ...window, passage, hint })),
+    )
+    .filter(
+      ({ lattice }, place) =>
+        place === 0 || (lattice.text.match(/\p{Script=Han}/gu)?.length ?? 0) >= FEWEST_CHARACTERS,
+    );
 }

@@ -54,7 +54,10 @@ const preparedSchema = windowSchema.extend({
 
 const selectedSchema = windowSchema.extend({
   proposer: z.string().optional(),
-  lines: z.array(z.object({ text: z.string(), pieces: z.array(piece), score: z.number() })).min(1).optional(),
+  lines: z
+    .array(z.object({ text: z.string(), pieces: z.array(piece), score: z.number() }))
+    .min(1)
+    .optional(),
   kind: z.enum(KINDS).nullish(),
   tone: z.enum(TONES).nullish(),
   selector: z.enum(SELECTORS),

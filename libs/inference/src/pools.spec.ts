@@ -14,15 +14,16 @@ it("gives the bundled model's own summaries, and fails only a post that the mode
   const posts = await Promise.all(
     texts
       .map((text) => ({ text }))
-      .map(async (post) => ({ ...(await selector.select({ ...preparePost(post, segmenters), post })), post })),
+      .map(async (post) => ({
+        ...(await selector.select({ ...preparePost(post, segmenters), post })),
+        post,
+      })),
   );
   await selector.close();
   const expected = await (await openSummarizer({ ...settings, threads: 1 })).summarize(posts);
 
   const pool = await openSummarizerPool(settings);
-  const unreadable = pool
-    .summarize({ ...posts[0], keywords: null } as never)
-    .catch((error) => error);
+  const unreadable = pool.summarize({ ...posts[0], keywords: null } as never).catch((error) => error);
   const summaries = await Promise.all(posts.map((post) => pool.summarize(post)));
   expect(await unreadable).toBeInstanceOf(PostInferenceError);
   await pool.close();

@@ -90,7 +90,8 @@ export async function openSelectorPool(
   const { defaultSelector, proposers } = await describeModel(model);
   const selector = settings.selector ?? defaultSelector;
   const workers = settings.workers ?? (selector === 'bert' ? 1 : Math.ceil(defaultWorkers(device) / 2));
-  const threads = settings.threads ?? (selector === 'bert' ? Math.max(1, Math.floor(usableCores() / workers)) : 1);
+  const threads =
+    settings.threads ?? (selector === 'bert' ? Math.max(1, Math.floor(usableCores() / workers)) : 1);
   const selectorSettings = { model, engine, device, selector, bert, threads };
   if (selector !== 'bert' && !proposers) return openInProcess(selectorSettings);
   const pool = new Pool<WithText<PreparedPost>, SelectedPost, null>({

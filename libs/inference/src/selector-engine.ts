@@ -1,4 +1,10 @@
-import { openSelector, type PreparedPost, type SelectedPost, type SelectorSettings, type WithText } from '#summary';
+import {
+  openSelector,
+  type PreparedPost,
+  type SelectedPost,
+  type SelectorSettings,
+  type WithText,
+} from '#summary';
 import type { Engine } from './types.js';
 
 export default async function openEngine(

@@ -1,4 +1,11 @@
-import { type ModelDescription, openSummarizer, type SelectedPost, type SummarizerSettings, type Summary, type WithText } from '#summary';
+import {
+  type ModelDescription,
+  openSummarizer,
+  type SelectedPost,
+  type SummarizerSettings,
+  type Summary,
+  type WithText,
+} from '#summary';
 import type { Engine } from './types.js';
 
 export default async function openEngine(
@@ -6,5 +13,9 @@ export default async function openEngine(
   model = settings.model,
 ): Promise<Engine<WithText<SelectedPost>, Summary, ModelDescription>> {
   const summarizer = await openSummarizer({ ...settings, model });
-  return { version: summarizer.model.version, info: summarizer.model, run: (posts) => summarizer.summarize(posts) };
+  return {
+    version: summarizer.model.version,
+    info: summarizer.model,
+    run: (posts) => summarizer.summarize(posts),
+  };
 }

@@ -38,7 +38,10 @@ export async function readHead(folder: string): Promise<SelectorHead> {
   };
 }
 
-export async function writeHead(folder: string, { config, weights }: { config: object; weights: Weights }): Promise<void> {
+export async function writeHead(
+  folder: string,
+  { config, weights }: { config: object; weights: Weights },
+): Promise<void> {
   await mkdir(folder, { recursive: true });
   await writeWhole(join(folder, 'weights.safetensors'), encodeSafetensors(weights, 'F16'));
   await writeWhole(join(folder, 'config.json'), `${JSON.stringify(config, null, 2)}\n`);

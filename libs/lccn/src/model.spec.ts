@@ -209,7 +209,11 @@ describe('a model folder', () => {
   });
 
   it.each([
-    ['config.json', (bytes) => String(bytes).replace('"format": 1', '"format": 3'), /reads model formats 1 and 2/],
+    [
+      'config.json',
+      (bytes) => String(bytes).replace('"format": 1', '"format": 3'),
+      /reads model formats 1 and 2/,
+    ],
     ['weights.safetensors', (bytes) => bytes.subarray(0, -10), /cut short/],
   ])('says what is wrong with its %s', async (file, damage, message) => {
     const folder = await written();

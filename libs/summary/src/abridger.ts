@@ -33,7 +33,11 @@ const labelsOf = (reading: Reading): Abridgement => ({
   tone: likeliestOf(reading.tone),
 });
 
-async function linesOf(whole: SegmentedPost, window: PlacedWindow, reading: Reading): Promise<Partial<Abridgement>> {
+async function linesOf(
+  whole: SegmentedPost,
+  window: PlacedWindow,
+  reading: Reading,
+): Promise<Partial<Abridgement>> {
   const { text, offsets } = whole.passages[window.passage];
   const characters = [...text];
   const guards = new Guards(whole, window.passage);
@@ -45,7 +49,9 @@ async function linesOf(whole: SegmentedPost, window: PlacedWindow, reading: Read
   const cut = window.end - window.start < characters.length;
   const ranked = await rankLines(reading, window, guards);
   if (ranked.length > 0) {
-    const close = ranked.slice(0, PROPOSED.lines).filter(({ score }) => score >= ranked[0].score - PROPOSED.margin);
+    const close = ranked
+      .slice(0, PROPOSED.lines)
+      .filter(({ score }) => score >= ranked[0].score - PROPOSED.margin);
     const lines = close.map(({ line, score }) => propose(line, score));
     return { lines, cut, lattice: window.lattice, offsets: offsets.slice(window.start, window.end) };
   }
@@ -63,7 +69,9 @@ export async function openAbridger(
   settings: { withBert: boolean; bert?: string },
 ): Promise<(post: PreparedPost & { whole: SegmentedPost }) => Promise<Abridgement>> {
   const small = await Proposer.open(engine, selectorFolder(model, 'small'));
-  const proposer = settings.withBert ? await Proposer.open(engine, selectorFolder(model, 'bert'), settings.bert) : small;
+  const proposer = settings.withBert
+    ? await Proposer.open(engine, selectorFolder(model, 'bert'), settings.bert)
+    : small;
 
   return async (post) => {
     const { method, lattice, tagged, whole } = post;

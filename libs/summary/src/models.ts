@@ -28,7 +28,10 @@ export interface ModelDescription {
 }
 
 function hashOf(contents: (string | Buffer)[]): string {
-  return contents.reduce((hash, content) => hash.update(content), createHash('sha256')).digest('hex').slice(0, 12);
+  return contents
+    .reduce((hash, content) => hash.update(content), createHash('sha256'))
+    .digest('hex')
+    .slice(0, 12);
 }
 
 const bySelector = (valueOf: (selector: SelectorName) => string): BySelector =>

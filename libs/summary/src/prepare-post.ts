@@ -20,7 +20,11 @@ export function methodFor({ text, offsets, onlyHeadline }: CleanedPost): Method 
   return hasEnoughChinese([...text].slice(0, readingWindow(text, WINDOW))) ? 'lccn' : 'skipped';
 }
 
-function segmented({ passages, labels, main }: CleanedPost, segmenters: Segmenter[], brought?: string): SegmentedPost {
+function segmented(
+  { passages, labels, main }: CleanedPost,
+  segmenters: Segmenter[],
+  brought?: string,
+): SegmentedPost {
   // A headline that the post brought stands nowhere in its text.
   const headline = brought ? { text: brought, offsets: Array<number>(lengthOf(brought)).fill(-1) } : null;
   return {
@@ -36,7 +40,10 @@ function segmented({ passages, labels, main }: CleanedPost, segmenters: Segmente
 }
 
 /** The headline is lost where a comment or a label calls it false or unconfirmed, and is a title only if it is sound. */
-function headlineAndTitle(whole: SegmentedPost, headline: string | null): Pick<PreparedPost, 'headline' | 'title'> {
+function headlineAndTitle(
+  whole: SegmentedPost,
+  headline: string | null,
+): Pick<PreparedPost, 'headline' | 'title'> {
   if (!headline || frameOfWhole(whole, whole.main, headline)) return { headline: null, title: null };
   const telling = tellingHeadline(headline);
   return { headline, title: telling && allowsTitle(whole, whole.main, telling) ? telling : null };

@@ -1,10 +1,26 @@
 import { openEngine } from '#engines';
 import { topKeywords } from '#keywords';
-import { averageLogProbability, type EncodedPost, type Hypothesis, readModel, type SearchedPost, Searcher } from '#lccn';
+import {
+  averageLogProbability,
+  type EncodedPost,
+  type Hypothesis,
+  readModel,
+  type SearchedPost,
+  Searcher,
+} from '#lccn';
 import { describeModel, selectorUsed } from './models.js';
 import { copiedPieces, framed, piecesOf } from './pieces.js';
 import { openSelector } from './selector.js';
-import type { Piece, ProposedLine, SelectedPost, Selector, Summarizer, SummarizerSettings, Summary, WithText } from './types.js';
+import type {
+  Piece,
+  ProposedLine,
+  SelectedPost,
+  Selector,
+  Summarizer,
+  SummarizerSettings,
+  Summary,
+  WithText,
+} from './types.js';
 
 interface Written {
   pieces: Piece[];
@@ -39,10 +55,16 @@ function elect(lines: ProposedLine[], hypotheses: Hypothesis[], vote: number): W
   return ballots.reduce((best, ballot) => (ballot.total > best.total ? ballot : best));
 }
 
-function writtenFreely({ offsets, frame }: SelectedPost, { hypotheses: [best], tokens }: SearchedPost): Written {
+function writtenFreely(
+  { offsets, frame }: SelectedPost,
+  { hypotheses: [best], tokens }: SearchedPost,
+): Written {
   // The rules can leave nothing to write for a post that is mostly symbols.
   if (!best) return { pieces: [] };
-  return { pieces: framed(piecesOf(best.path, tokens, offsets), frame), logProbability: averageLogProbability(best) };
+  return {
+    pieces: framed(piecesOf(best.path, tokens, offsets), frame),
+    logProbability: averageLogProbability(best),
+  };
 }
 
 export async function openSummarizer(settings: SummarizerSettings): Promise<Summarizer> {
@@ -58,17 +80,22 @@ export async function openSummarizer(settings: SummarizerSettings): Promise<Summ
   /** A post may have been selected for another model: in a replay, or before an upgrade. */
   async function forThisModel(post: WithText<SelectedPost>): Promise<SelectedPost> {
     const { proposers } = description;
-    if (!proposers) return { ...post, selector: selectorUsed(description, post), lines: undefined, kind: null, tone: null };
-    if (proposers[post.selector] === post.proposer) return { ...post, lines: post.lines?.slice(0, search.beam) };
+    if (!proposers)
+      return { ...post, selector: selectorUsed(description, post), lines: undefined, kind: null, tone: null };
+    if (proposers[post.selector] === post.proposer)
+      return { ...post, lines: post.lines?.slice(0, search.beam) };
     ownSelector ??= openSelector({ ...settings, selector: undefined });
     const [selected] = await (await ownSelector).select([post]);
     return forThisModel({ ...selected, post: post.post });
   }
 
   function write(post: SelectedPost, searched: SearchedPost): Written {
-    if (post.method === 'verbatim') return { pieces: framed(copiedPieces(post.lattice.text, post.offsets), post.frame) };
+    if (post.method === 'verbatim')
+      return { pieces: framed(copiedPieces(post.lattice.text, post.offsets), post.frame) };
     if (post.method === 'skipped') return { pieces: [] };
-    return post.lines ? elect(post.lines, searched.hypotheses, search.vote ?? 0) : writtenFreely(post, searched);
+    return post.lines
+      ? elect(post.lines, searched.hypotheses, search.vote ?? 0)
+      : writtenFreely(post, searched);
   }
 
   function summaryOf(post: SelectedPost, searched: SearchedPost): Summary {

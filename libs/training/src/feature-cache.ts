@@ -17,7 +17,9 @@ export async function cachedFeatures(
   threads: number,
   { int8 }: { int8: boolean },
 ): Promise<FeatureReader> {
-  const read = await openFeatureReader(await openEngine({ engine: 'onnx', device: 'cpu', threads }), bert, { int8 });
+  const read = await openFeatureReader(await openEngine({ engine: 'onnx', device: 'cpu', threads }), bert, {
+    int8,
+  });
   const folder = join(cacheFolder('features'), hashOf(JSON.stringify([name, bert.layers, int8])));
   await mkdir(folder, { recursive: true });
   async function featuresOf(text: string): Promise<Float32Array> {

@@ -85,8 +85,7 @@ export async function harvest(
           : 'train';
       const file = (files[part] ??= createWriteStream(pathOf(part)));
       report[part]++;
-      if (!file.write(`${JSON.stringify({ text, summary: headline })}\n`))
-        await once(file, 'drain');
+      if (!file.write(`${JSON.stringify({ text, summary: headline })}\n`)) await once(file, 'drain');
     }
   }
   await Promise.all(Object.values(files).map((file) => finished(file.end())));

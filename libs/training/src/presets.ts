@@ -26,25 +26,25 @@ export const flatThenDown: Recipe['pace'] = (step, progress) =>
 export const FINE_TUNING_PACE = 0.25;
 
 const SMALL: Preset = {
-    shape: {
-      width: 160,
-      heads: 4,
-      feedForward: 320,
-      encoderLayers: 3,
-      decoderLayers: 2,
-      radius: 8,
-      window: 140,
-    },
-    characters: 4000,
-    optimizer: {
-      method: 'muon',
-      rates: { matrices: 3e-3, embeddings: 1e-2, others: 3e-3 },
-      weightDecay: 0.05,
-    },
-    pace: flatThenDown,
-    batch: 64,
-    dropout: 0,
-  };
+  shape: {
+    width: 160,
+    heads: 4,
+    feedForward: 320,
+    encoderLayers: 3,
+    decoderLayers: 2,
+    radius: 8,
+    window: 140,
+  },
+  characters: 4000,
+  optimizer: {
+    method: 'muon',
+    rates: { matrices: 3e-3, embeddings: 1e-2, others: 3e-3 },
+    weightDecay: 0.05,
+  },
+  pace: flatThenDown,
+  batch: 64,
+  dropout: 0,
+};
 
 export const PRESETS = {
   small: SMALL,
@@ -105,4 +105,9 @@ export const DEFAULT_SEARCH: Omit<SearchSettings, 'style'> = {
 };
 
 /** The selector has already chosen the lines' lengths and held them to the rules. */
-export const ABRIDGING_SEARCH: Partial<SearchSettings> = { minLength: 1, maxLength: MAX_LINE_LENGTH, salience: 0, vote: 0.1 };
+export const ABRIDGING_SEARCH: Partial<SearchSettings> = {
+  minLength: 1,
+  maxLength: MAX_LINE_LENGTH,
+  salience: 0,
+  vote: 0.1,
+};

@@ -22,7 +22,9 @@ export async function train(files: string[], settings: TrainSettings): Promise<T
   const tf = loadTensorflow({ threads: settings.threads });
   const inputs = {
     files: await Promise.all(files.map(readCorpusFile)),
-    validation: (await Promise.all((settings.valid ?? []).map(readPairs))).flatMap((pairs) => pairs.slice(0, MOST_VALIDATION_PAIRS)),
+    validation: (await Promise.all((settings.valid ?? []).map(readPairs))).flatMap((pairs) =>
+      pairs.slice(0, MOST_VALIDATION_PAIRS),
+    ),
     segmenters: await openSegmenters(settings),
   };
   const { preset } = settings;

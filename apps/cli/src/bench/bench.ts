@@ -41,8 +41,7 @@ interface Contenders {
   peer?: Peer;
 }
 
-const sampleOf = (posts: BenchPost[]): BenchPost[] =>
-  posts.filter((_, post) => post % SLOW_SAMPLE === 0);
+const sampleOf = (posts: BenchPost[]): BenchPost[] => posts.filter((_, post) => post % SLOW_SAMPLE === 0);
 
 async function readWorkload(file: string, settings: BenchSettings): Promise<Workload> {
   const distinct = new Set<string>();
@@ -56,7 +55,9 @@ async function readWorkload(file: string, settings: BenchSettings): Promise<Work
   let prepared: WithText<PreparedPost>[] = [];
   const posts: SelectedPost[] = [];
   const stageSeconds = {
-    segmenter: await secondsOf(() => (prepared = texts.map((text) => ({ ...preparePost({ text }, segmenters), post: { text } })))),
+    segmenter: await secondsOf(
+      () => (prepared = texts.map((text) => ({ ...preparePost({ text }, segmenters), post: { text } }))),
+    ),
     selector: await secondsOf(async () => {
       while (posts.length < texts.length)
         posts.push(...(await selector.select(prepared.slice(posts.length, posts.length + SELECTOR_BATCH))));

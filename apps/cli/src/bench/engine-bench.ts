@@ -1,4 +1,10 @@
-import { openSelectorPool, openSummarizerPool, type PoolSettings, type SelectorPool, type SummarizerPool } from '#inference';
+import {
+  openSelectorPool,
+  openSummarizerPool,
+  type PoolSettings,
+  type SelectorPool,
+  type SummarizerPool,
+} from '#inference';
 import type { PreparedPost, SelectedPost, Summary, WithText } from '#summary';
 import type { BenchSettings } from '../commands/bench.js';
 import { secondsOf } from './measures.js';
@@ -55,6 +61,8 @@ export class EngineBench {
   }
 
   private async summarize(post: BenchPost): Promise<Summary> {
-    return this.pool.summarize(this.selector ? { ...(await this.selector.select(post)), post: post.post } : post);
+    return this.pool.summarize(
+      this.selector ? { ...(await this.selector.select(post)), post: post.post } : post,
+    );
   }
 }

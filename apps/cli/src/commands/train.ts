@@ -16,12 +16,15 @@ export function addTrainCommand(program: Command): void {
       out: z
         .string('required')
         .meta({ value: 'dir', description: 'model folder to write; a checkpoint in it is resumed' }),
-      preset: z.enum(['small', 'paper', 'selector', 'abridger', 'small-selector', 'bert-selector']).default('small').meta({
-        value: 'name',
-        description:
-          'the parts of a model that abridges: abridger, small-selector, bert-selector; of one that writes ' +
-          'freely: small (for two cores), paper (for a GPU), selector',
-      }),
+      preset: z
+        .enum(['small', 'paper', 'selector', 'abridger', 'small-selector', 'bert-selector'])
+        .default('small')
+        .meta({
+          value: 'name',
+          description:
+            'the parts of a model that abridges: abridger, small-selector, bert-selector; of one that writes ' +
+            'freely: small (for two cores), paper (for a GPU), selector',
+        }),
       minutes: positive.optional().meta({ value: 'n', description: 'time budget, over all resumed runs' }),
       pairs: positive
         .int()
@@ -30,7 +33,11 @@ export function addTrainCommand(program: Command): void {
       valid: z
         .array(z.string())
         .default([])
-        .meta({ value: 'file', repeatable: true, description: 'pairs whose loss is shown at each checkpoint' }),
+        .meta({
+          value: 'file',
+          repeatable: true,
+          description: 'pairs whose loss is shown at each checkpoint',
+        }),
       from: z.string().optional().meta({ value: 'dir', description: 'model folder to fine-tune' }),
       architecture: z.enum(['lccn', 'copy-transformer', 'transformer']).default('lccn').meta({
         value: 'name',
@@ -44,7 +51,10 @@ export function addTrainCommand(program: Command): void {
       bertLayers: positive
         .int()
         .optional()
-        .meta({ value: 'n', description: "how many of its BERT's layers a new selector reads, in place of the preset's" }),
+        .meta({
+          value: 'n',
+          description: "how many of its BERT's layers a new selector reads, in place of the preset's",
+        }),
       pkuseg: modelSettings.pkuseg,
       processes: positive
         .int()

@@ -83,7 +83,9 @@ export async function readBert(nameOrFolder: string, layers: number, width?: num
     );
   }
   if (width && width !== config.hidden_size)
-    throw new Error(`the selector was trained on a BERT ${width} wide, but ${nameOrFolder} is ${config.hidden_size} wide`);
+    throw new Error(
+      `the selector was trained on a BERT ${width} wide, but ${nameOrFolder} is ${config.hidden_size} wide`,
+    );
   const casing = z.object({ do_lower_case: z.boolean().default(true) });
   const { do_lower_case } = await readJsonFile(join(folder, 'tokenizer_config.json'), casing);
   const vocabulary = (await readFile(join(folder, 'vocab.txt'), 'utf8')).split(/\r?\n/);

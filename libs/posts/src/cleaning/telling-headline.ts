@@ -51,7 +51,9 @@ function statesFact(sentence: string, isWhole: boolean): boolean {
 
 /** With no event, a long enough statement still names its subject better than the body's words do. */
 function namesSubject(sentence: string): boolean {
-  return lettersIn(sentence) >= 11 && ![QUESTION, APPEAL, MAXIM, /^这/].some((pattern) => pattern.test(sentence));
+  return (
+    lettersIn(sentence) >= 11 && ![QUESTION, APPEAL, MAXIM, /^这/].some((pattern) => pattern.test(sentence))
+  );
 }
 
 /** The headline as a list should show it, or undefined when it does not tell the news. Only deletes. */

@@ -20,7 +20,10 @@ export type EvaluationSettings = SummarizerSettings & SelectorSettings & Segment
 const BATCH = 16;
 
 /** Posts as the selector stage hands them on. */
-export async function selectPosts(texts: string[], settings: EvaluationSettings): Promise<WithText<SelectedPost>[]> {
+export async function selectPosts(
+  texts: string[],
+  settings: EvaluationSettings,
+): Promise<WithText<SelectedPost>[]> {
   const [segmenters, selector] = [await openSegmenters(settings), await openSelector(settings)];
   const posts = texts.map((text) => ({ ...preparePost({ text }, segmenters), post: { text } }));
   const selected = await inBatches(posts, (batch) => selector.select(batch));

@@ -23,7 +23,7 @@ export function align(summary: string, text: string): Line | undefined {
     for (const mark of marks) {
       const first = done + mark.length;
       for (let start = from; start < characters.length; start++) {
-        for (let end = start; end < characters.length && characters[end] === wanted[first + end - start]; ) {
+        for (let end = start; end < characters.length && characters[end] === wanted[first + end - start];) {
           const after = rest(first + ++end - start, end);
           if (after && after.length + 1 < (best?.length ?? Infinity)) best = [{ start, end, mark }, ...after];
         }

@@ -24,10 +24,25 @@ it('learns from a raw post whose summary abridges it, and from no other summary'
     hint: '新线要来了',
   });
   expect(make({ text, summary: '新线即将投入运营' }, '')).toBeUndefined();
-  expect(make({ text, summary: '', kind: 'chatter' }, '')).toMatchObject({ line: undefined, kind: 'chatter' });
+  expect(make({ text, summary: '', kind: 'chatter' }, '')).toMatchObject({
+    line: undefined,
+    kind: 'chatter',
+  });
 });
 
 it('passes over parts that lie outside the text or out of order', () => {
   expect(make({ text: TEXT, summary: '', parts: [[10, 99]] }, '')).toBeUndefined();
-  expect(make({ text: TEXT, summary: '', parts: [[10, 12], [0, 2]] }, '')).toBeUndefined();
+  expect(
+    make(
+      {
+        text: TEXT,
+        summary: '',
+        parts: [
+          [10, 12],
+          [0, 2],
+        ],
+      },
+      '',
+    ),
+  ).toBeUndefined();
 });

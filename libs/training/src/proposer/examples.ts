@@ -28,11 +28,14 @@ export function labelledWindows(segmenters: Segmenter[]): ExampleMaker<LabelledW
     const characters = [...text];
     if (characters.length === 0 || characters.length > WINDOW) return undefined;
     const usable = (line: Line = []): Line | undefined => {
-      if (line.some(({ start, end }, at) => end > characters.length || start < (line[at - 1]?.end ?? 0))) return undefined;
+      if (line.some(({ start, end }, at) => end > characters.length || start < (line[at - 1]?.end ?? 0)))
+        return undefined;
       const chosen = canonical(line, characters);
       return chosen.length > 0 && lineLength(chosen) <= MAX_LINE_LENGTH ? chosen : undefined;
     };
-    const line = usable(parts ? lineOf(parts) : lengthOf(summary) <= MAX_LINE_LENGTH ? align(summary, text) : []);
+    const line = usable(
+      parts ? lineOf(parts) : lengthOf(summary) <= MAX_LINE_LENGTH ? align(summary, text) : [],
+    );
     const graded = lines.flatMap(({ parts, grade }) => {
       const line = usable(lineOf(parts));
       return line ? [{ line, grade }] : [];

@@ -18,9 +18,15 @@ function reduced(tf: Tf, entries: string[], rows: Float32Array[], most: number):
 
 function characterTable(tf: Tf, bert: Bert, seen: Set<string>): Table {
   const { data, shape } = bert.weights.get('embeddings.word_embeddings.weight')!;
-  const ideographs = Array.from({ length: 0xa000 - 0x4e00 }, (_, code) => String.fromCodePoint(0x4e00 + code));
-  const entries = [...new Set([...seen, ...ideographs])].filter((entry) => bert.pieces.idOf(entry) !== undefined);
-  const rows = entries.map((entry) => data.subarray(bert.pieces.idOf(entry)! * shape[1]).subarray(0, shape[1]));
+  const ideographs = Array.from({ length: 0xa000 - 0x4e00 }, (_, code) =>
+    String.fromCodePoint(0x4e00 + code),
+  );
+  const entries = [...new Set([...seen, ...ideographs])].filter(
+    (entry) => bert.pieces.idOf(entry) !== undefined,
+  );
+  const rows = entries.map((entry) =>
+    data.subarray(bert.pieces.idOf(entry)! * shape[1]).subarray(0, shape[1]),
+  );
   return reduced(tf, entries, rows, WIDTHS.characters);
 }
 
@@ -47,7 +53,15 @@ async function wordTable(tf: Tf, width: number, read: FeatureReader, windows: Wi
 }
 
 /** The principal components of a BERT's embeddings, and of its mean states over these windows. */
-export async function buildLexicon(tf: Tf, bert: Bert, read: FeatureReader, windows: Window[]): Promise<Lexicon> {
+export async function buildLexicon(
+  tf: Tf,
+  bert: Bert,
+  read: FeatureReader,
+  windows: Window[],
+): Promise<Lexicon> {
   const seen = new Set(windows.flatMap(({ lattice }) => [...lattice.text.toLowerCase()]));
-  return new Lexicon(characterTable(tf, bert, seen), await wordTable(tf, bert.config.hidden_size, read, windows));
+  return new Lexicon(
+    characterTable(tf, bert, seen),
+    await wordTable(tf, bert.config.hidden_size, read, windows),
+  );
 }

@@ -57,7 +57,9 @@ function keptLoss(tf: Tf, logits: Tensor, posts: LabelledWindow[]): Tensor {
 /** Cross-entropy, with a class and a weight for each row. A class of -1 is not known. */
 function classLoss(tf: Tf, logits: Tensor, labels: [label: number, weight: number][]): Tensor {
   const weights = floats(logits.shape);
-  labels.forEach(([label, weight], row) => label >= 0 && (weights.data[row * logits.shape[1]! + label] = -weight));
+  labels.forEach(
+    ([label, weight], row) => label >= 0 && (weights.data[row * logits.shape[1]! + label] = -weight),
+  );
   const logProbabilities = tf.sub(logits, tf.logSumExp(logits, 1, true));
   return tf.sum(tf.mul(logProbabilities, tf.tensor(weights.data, weights.shape)));
 }
@@ -89,9 +91,21 @@ export function proposerExercise(
       const losses = [
         lineLoss(tf, table, posts),
         keptLoss(tf, kept, posts),
-        classLoss(tf, kind, posts.map((post) => [KINDS.indexOf(post.kind!), WEIGHTS.kind])),
-        classLoss(tf, tone, posts.map((post) => [TONES.indexOf(post.tone!), WEIGHTS.tone])),
-        classLoss(tf, judge(ops, shape, states), lines.map(({ label }) => label)),
+        classLoss(
+          tf,
+          kind,
+          posts.map((post) => [KINDS.indexOf(post.kind!), WEIGHTS.kind]),
+        ),
+        classLoss(
+          tf,
+          tone,
+          posts.map((post) => [TONES.indexOf(post.tone!), WEIGHTS.tone]),
+        ),
+        classLoss(
+          tf,
+          judge(ops, shape, states),
+          lines.map(({ label }) => label),
+        ),
       ];
       return { loss: tf.div(tf.addN(losses), posts.length) };
     },

@@ -1,4 +1,11 @@
-import { type Lexicon, readLexicon, readSelector, type SelectorConfig, wholeSelectorGraph, writeLexicon } from '#abridge';
+import {
+  type Lexicon,
+  readLexicon,
+  readSelector,
+  type SelectorConfig,
+  wholeSelectorGraph,
+  writeLexicon,
+} from '#abridge';
 import { initialWeights, seededRandom, type Tf } from '#engines';
 import { type Bert, type FeatureReader, readBert, writeHead } from '#keywords';
 import { type Checkpoint, firstCheckpoint, readCheckpoint } from '../checkpoint.js';
@@ -46,11 +53,15 @@ async function start(tf: Tf, inputs: TaskInputs, settings: Settings): Promise<Ch
   const { preset, out, from } = settings;
   if (from) {
     const { config, weights, lexicon } = await readSelector(from);
-    if (Boolean(lexicon) !== (preset === 'small-selector')) throw new Error(`${from} was not made with --preset ${preset}`);
+    if (Boolean(lexicon) !== (preset === 'small-selector'))
+      throw new Error(`${from} was not made with --preset ${preset}`);
     if (lexicon) await writeLexicon(out, lexicon);
     return firstCheckpoint(preset, config, weights);
   }
-  const bert = { name: settings.bert ?? SELECTOR_PRESET.bert, layers: settings.bertLayers ?? PROPOSER_PRESET.layers };
+  const bert = {
+    name: settings.bert ?? SELECTOR_PRESET.bert,
+    layers: settings.bertLayers ?? PROPOSER_PRESET.layers,
+  };
   let config: SelectorConfig;
   if (preset === 'bert-selector') {
     const features = (await readBert(bert.name, 0)).config.hidden_size;
@@ -75,9 +86,14 @@ async function featureSource(
   return (posts) => posts.map((post) => lexicon.featuresOf(post));
 }
 
-export async function proposerTask(tf: Tf, inputs: TaskInputs, settings: Settings): Promise<Task<LabelledWindow>> {
+export async function proposerTask(
+  tf: Tf,
+  inputs: TaskInputs,
+  settings: Settings,
+): Promise<Task<LabelledWindow>> {
   const checkpoint =
-    (await readCheckpoint<SelectorConfig>(settings.out, settings.preset)) ?? (await start(tf, inputs, settings));
+    (await readCheckpoint<SelectorConfig>(settings.out, settings.preset)) ??
+    (await start(tf, inputs, settings));
   const config = checkpoint.setup;
   const featuresOf = await featureSource(config, settings);
   const maker = labelledWindows(inputs.segmenters);
