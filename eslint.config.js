@@ -25,7 +25,7 @@ export default defineConfig(
     rules: forbidImports(anApp, 'Only the cli composes apps.'),
   },
   {
-    files: ['libs/{abridge,truth,lattice,lccn,keywords,engines,training,summary}/**/*.ts'],
+    files: ['libs/{abridge,truth,lattice,lccn,keywords,tensor,training,summary}/**/*.ts'],
     rules: forbidImports(
       `${anApp}|^(@nestjs/|kafkajs$|pg$|typeorm|@electric-sql/|#(bus|store|service)$)`,
       'The model libraries know nothing of Nest, Kafka or Postgres.',

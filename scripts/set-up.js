@@ -8,7 +8,7 @@ import { fileURLToPath, URL } from 'node:url';
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
 const COMPILER = 'node_modules/typescript/bin/tsc';
-const KERNELS = 'libs/engines/kernels';
+const KERNELS = 'libs/tensor/kernels';
 
 export function say(message) {
   process.stderr.write(`${message}\n`);
@@ -47,7 +47,7 @@ export function build() {
   const quietly = { stdio: ['ignore', 2, 2] };
   for (const project of ['tsconfig.build.json', 'apps/console/page/tsconfig.build.json'])
     runNode([COMPILER, '-p', project], quietly);
-  const builtAt = changedAt('dist/libs/engines/kernels.wasm');
+  const builtAt = changedAt('dist/libs/tensor/kernels.wasm');
   if (readdirSync(join(root, KERNELS)).some((file) => changedAt(join(KERNELS, file)) > builtAt))
     runNode(['node_modules/assemblyscript/bin/asc.js', '--config', join(KERNELS, 'asconfig.json')], quietly);
 }

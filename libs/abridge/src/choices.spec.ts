@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { normal, seededRandom } from '#engines';
+import { normal, seededRandom } from '#tensor';
 import { MARKS, textOf } from '#truth';
 import { canonical, Choices, OWN_COLUMNS } from './choices.js';
 import { logProbabilityOf, searchLines } from './line-search.js';

@@ -1,4 +1,4 @@
-import { floats, type HostTensor, indices, type IndexTensor } from '#engines';
+import { floats, type HostTensor, indices, type IndexTensor } from '#tensor';
 import { type Line, MARKS } from '#truth';
 import { CUE_WIDTH, cuesOf } from './cues.js';
 import type { Window } from './window.js';

@@ -1,4 +1,4 @@
-import type { FloatTensor } from '#engines';
+import type { FloatTensor } from '#tensor';
 import { type Window, wordsOf } from './window.js';
 
 /** Entries, and a row of `vectors` for each. */

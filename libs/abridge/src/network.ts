@@ -1,4 +1,4 @@
-import { type Graph, Layers, type Ops } from '#engines';
+import { type Graph, Layers, type Ops } from '#tensor';
 import { OWN_COLUMNS } from './choices.js';
 import { CUE_WIDTH } from './cues.js';
 import { SEAM_WIDTH } from './feeds.js';

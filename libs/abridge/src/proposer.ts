@@ -1,4 +1,4 @@
-import type { Engine, HostTensor, Program } from '#engines';
+import type { Engine, HostTensor, Program } from '#tensor';
 import { openFeatureReader, readBert } from '#keywords';
 import type { Line } from '#truth';
 import { Choices } from './choices.js';

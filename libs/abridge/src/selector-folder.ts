@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { encodeSafetensors, readJsonFile, readSafetensors, type Weights, writeWhole } from '#engines';
+import { encodeSafetensors, readJsonFile, readSafetensors, type Weights, writeWhole } from '#tensor';
 import { Lexicon } from './lexicon.js';
 
 const CONFIG = 'config.json';

@@ -1,4 +1,4 @@
-import type { Engine } from '#engines';
+import type { Engine } from '#tensor';
 import { isWord, tokensOf } from '#lattice';
 import { readBert } from './bert/bert-folder.js';
 import { openFeatureReader } from './bert/character-features.js';

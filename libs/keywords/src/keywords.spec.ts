@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
-import { initialWeights, openEngine } from '#engines';
+import { initialWeights, openEngine } from '#tensor';
 import { buildLattice, openSegmenters } from '#lattice';
 import { expectStatesOfTransformers, TINY_BERT } from './bert/reference.fixture.js';
 import { headGraph, openBertSelector, openTfidf, readBert, writeHead } from './index.js';

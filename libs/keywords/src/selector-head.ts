@@ -13,7 +13,7 @@ import {
   readSafetensors,
   type Weights,
   writeWhole,
-} from '#engines';
+} from '#tensor';
 import type { Token } from '#lattice';
 
 const headConfigSchema = z.object({

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { encodeSafetensors, readJsonFile, readSafetensors, type Weights, writeWhole } from '#engines';
+import { encodeSafetensors, readJsonFile, readSafetensors, type Weights, writeWhole } from '#tensor';
 import { configSchema, type ModelConfig } from './config.js';
 import { Vocabulary } from './vocabulary.js';
 

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { openEngine } from '#engines';
+import { openEngine } from '#tensor';
 import {
   ARCHITECTURES,
   marginalLikelihood,

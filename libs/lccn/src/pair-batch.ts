@@ -1,4 +1,4 @@
-import { floats, type HostTensor, indexList, indices, MASKED } from '#engines';
+import { floats, type HostTensor, indexList, indices, MASKED } from '#tensor';
 import { type Lattice, lengthOf, MAX_WORD_LENGTH, type Token } from '#lattice';
 import type { Shape } from './config.js';
 import { rowLayoutFeed } from './row-layout.js';

@@ -1,4 +1,4 @@
-import { type HostTensor, indexList, indices } from '#engines';
+import { type HostTensor, indexList, indices } from '#tensor';
 import type { RowSet } from './network/decoder.js';
 
 /** The inputs with which `PaddedAttention` pads and packs the rows of posts with these numbers of rows. */

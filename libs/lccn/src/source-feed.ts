@@ -1,4 +1,4 @@
-import { type HostTensor, indexList, indices, type IndexTensor, MASKED, relationFeed } from '#engines';
+import { type HostTensor, indexList, indices, type IndexTensor, MASKED, relationFeed } from '#tensor';
 import { type Lattice, MAX_WORD_LENGTH, relativePosition, type Token, tokensOf } from '#lattice';
 import type { Shape } from './config.js';
 import { relationSpec } from './network/encoder.js';

@@ -1,4 +1,4 @@
-import { initialWeights, normal, seededRandom } from '#engines';
+import { initialWeights, normal, seededRandom } from '#tensor';
 import { FORMAT_VERSION, type Model, type SearchSettings, Vocabulary, wholeGraph } from './index.js';
 
 export const UNBOUNDED: SearchSettings = {

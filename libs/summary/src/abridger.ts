@@ -10,7 +10,7 @@ import {
   type SegmentedPost,
   windowsOf,
 } from '#abridge';
-import type { Engine } from '#engines';
+import type { Engine } from '#tensor';
 import { Guards, type Line, textOf } from '#truth';
 import { selectorFolder } from './models.js';
 import { framed, stretchPieces } from './pieces.js';

@@ -1,4 +1,4 @@
-import { openEngine } from '#engines';
+import { openEngine } from '#tensor';
 import { type Keyword, type KeywordScorer, openBertSelector, openTfidf } from '#keywords';
 import { openSegmenters, type Segmenter } from '#lattice';
 import { openAbridger } from './abridger.js';

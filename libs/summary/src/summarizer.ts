@@ -1,4 +1,4 @@
-import { openEngine } from '#engines';
+import { openEngine } from '#tensor';
 import { topKeywords } from '#keywords';
 import {
   averageLogProbability,

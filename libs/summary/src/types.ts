@@ -1,5 +1,5 @@
 import type { Kind, SegmentedPost, Tone } from '#abridge';
-import type { EngineSettings } from '#engines';
+import type { EngineSettings } from '#tensor';
 import type { Lattice, TaggedWord } from '#lattice';
 import type { SearchSettings } from '#lccn';
 import type { Keyword } from '#keywords';
@@ -7,7 +7,7 @@ import type { Excerpt } from '#posts';
 import type { ModelDescription } from './models.js';
 
 export { type Kind, KINDS, type Tone, TONES, WINDOW } from '#abridge';
-export { type Device, DEVICES, type EngineName, ENGINES } from '#engines';
+export { type Device, DEVICES, type EngineName, ENGINES } from '#tensor';
 export type { Keyword };
 
 export const SELECTORS = ['small', 'bert', 'encoder', 'tfidf', 'none'] as const;

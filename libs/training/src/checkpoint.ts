@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import { type Weights, writeWhole } from '#engines';
+import { type Weights, writeWhole } from '#tensor';
 
 const FILE = 'checkpoint.bin';
 const FORMAT = 1;

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { type Random, seededRandom, shuffle } from '#engines';
+import { type Random, seededRandom, shuffle } from '#tensor';
 import { buildLattice, type Lattice, lengthOf, type Segmenter, tokenCount } from '#lattice';
 import type { LatticePair } from '#lccn';
 import { cleanPost, readingWindow } from '#posts';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { cacheFolder, openEngine } from '#engines';
+import { cacheFolder, openEngine } from '#tensor';
 import { type Bert, type FeatureReader, openFeatureReader } from '#keywords';
 
 /** BERT's states stay within ±16, so 16 bits hold them to three decimals. */

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadTensorflow, readSafetensors } from '#engines';
+import { loadTensorflow, readSafetensors } from '#tensor';
 import type { Answer, Share, WorkerStart } from './gradient-workers.js';
 import { handOver } from './handover.js';
 import { Learner, toHost } from './learner.js';

@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { readSafetensors, type Tensor, type Tf, type Weights } from '#engines';
+import { readSafetensors, type Tensor, type Tf, type Weights } from '#tensor';
 import type { LatticePair } from '#lccn';
 import { handOver } from './handover.js';
 import type { Lesson } from './learner.js';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { floats, initialWeights, loadTensorflow, normal, openEngine, seededRandom } from '#engines';
+import { floats, initialWeights, loadTensorflow, normal, openEngine, seededRandom } from '#tensor';
 import { headFeed, headGraph, wordLogits } from '#keywords';
 import { isWord, tokensOf } from '#lattice';
 import { ARCHITECTURES, pairBatch, wholeGraph } from '#lccn';

@@ -1,5 +1,5 @@
 import { rm, writeFile } from 'node:fs/promises';
-import { encodeSafetensors, type Weights } from '#engines';
+import { encodeSafetensors, type Weights } from '#tensor';
 
 /** Tensors pass between processes as files, which is quicker than as messages. */
 export async function handOver(path: string, tensors: Weights): Promise<string> {

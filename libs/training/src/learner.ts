@@ -6,7 +6,7 @@ import {
   TfjsOps,
   type Variable,
   type Weights,
-} from '#engines';
+} from '#tensor';
 
 export interface Exercise {
   feed: Feed;

@@ -1,4 +1,4 @@
-import { floats, type Tensor, type Tf, type TfjsOps } from '#engines';
+import { floats, type Tensor, type Tf, type TfjsOps } from '#tensor';
 import type { Token } from '#lattice';
 import { marginalLikelihood, type PairBatch, type Shape, UNKNOWN, wholePass } from '#lccn';
 

@@ -1,4 +1,4 @@
-import { initialWeights, type Tf } from '#engines';
+import { initialWeights, type Tf } from '#tensor';
 import { readBert } from '#keywords';
 import { END, FORMATS, type Model, type Shape, Vocabulary, wholeGraph } from '#lccn';
 import type { CorpusFile } from './corpus.js';

@@ -1,4 +1,4 @@
-import { Kernels, type Tensor, type Tf, type Variable } from '#engines';
+import { Kernels, type Tensor, type Tf, type Variable } from '#tensor';
 
 export interface OptimizerSettings {
   /** With `muon`, hidden matrices take orthogonalised steps and Adam has the rest. */

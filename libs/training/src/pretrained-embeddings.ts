@@ -1,4 +1,4 @@
-import { type FloatTensor, normal, seededRandom, type Tensor, type Tf } from '#engines';
+import { type FloatTensor, normal, seededRandom, type Tensor, type Tf } from '#tensor';
 import type { Bert } from '#keywords';
 import type { Vocabulary } from '#lccn';
 

@@ -1,4 +1,4 @@
-import { initialWeights, type Tf } from '#engines';
+import { initialWeights, type Tf } from '#tensor';
 import { type HeadConfig, headFeed, headGraph, readBert, readHead, wordLogits, writeHead } from '#keywords';
 import { isWord, tokensOf } from '#lattice';
 import type { LatticePair } from '#lccn';

@@ -1,4 +1,4 @@
-import type { Tf } from '#engines';
+import type { Tf } from '#tensor';
 import { type LatticePair, type ModelConfig, pairBatch, Vocabulary } from '#lccn';
 import type { Exercise } from './learner.js';
 import { keywordLoss, summaryLoss } from './losses.js';

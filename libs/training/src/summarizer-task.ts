@@ -1,5 +1,5 @@
 import { basename, resolve } from 'node:path';
-import { nativeBackend, type Tf } from '#engines';
+import { nativeBackend, type Tf } from '#tensor';
 import type { Segmenter } from '#lattice';
 import { FORMATS, type LatticePair, readModel, Vocabulary, writeModel } from '#lccn';
 import { type Checkpoint, firstCheckpoint, readCheckpoint } from './checkpoint.js';

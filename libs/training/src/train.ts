@@ -1,4 +1,4 @@
-import { loadTensorflow, nativeBackend } from '#engines';
+import { loadTensorflow, nativeBackend } from '#tensor';
 import { openSegmenters, type SegmenterSettings } from '#lattice';
 import { readCorpusFile } from './corpus.js';
 import { readPairs } from './pair-files.js';

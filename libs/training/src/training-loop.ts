@@ -1,5 +1,5 @@
 import { setImmediate as letSignalsIn } from 'node:timers/promises';
-import type { Tf, Weights } from '#engines';
+import type { Tf, Weights } from '#tensor';
 import { type Checkpoint, type Progress, writeCheckpoint } from './checkpoint.js';
 import { batchesByLength, type Example, type Sampler } from './corpus.js';
 import { assignAll, type Exercise, Learner, type Lesson, toHost } from './learner.js';

@@ -1,4 +1,4 @@
-import { type Engine, openEngine } from '#engines';
+import { type Engine, openEngine } from '#tensor';
 import { tokenCount } from '#lattice';
 import { type Model, readModel, Searcher, type SearchRequest, type SearchSettings } from '#lccn';
 import { describeModel, type SelectedPost } from '#summary';

@@ -94,7 +94,7 @@ export function addTrainCommand(program: Command): void {
       }),
     },
     async run({ libtensorflow }) {
-      const { loadTensorflow, nativeBackend, setUpTensorflow } = await import('#engines');
+      const { loadTensorflow, nativeBackend, setUpTensorflow } = await import('#tensor');
       const folder = setUpTensorflow(libtensorflow);
       const { isUsingGpuDevice } = nativeBackend(loadTensorflow({ threads: 1 }));
       console.log(`TensorFlow is ready in ${folder}, and runs on the ${isUsingGpuDevice ? 'GPU' : 'CPU'}`);

@@ -5,7 +5,7 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { SingleBar } from 'cli-progress';
 import { z } from 'zod';
-import { cacheFolder, readJsonFile, readSafetensors, type Weights } from '#engines';
+import { cacheFolder, readJsonFile, readSafetensors, type Weights } from '#tensor';
 import { WordPieces } from './word-pieces.js';
 
 const FILES = ['config.json', 'tokenizer_config.json', 'vocab.txt', 'model.safetensors'];

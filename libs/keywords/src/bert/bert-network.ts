@@ -9,7 +9,7 @@ import {
   type Ops,
   keyHeads,
   splitHeads,
-} from '#engines';
+} from '#tensor';
 import type { Bert } from './bert-folder.js';
 
 /** BERT's first `layers` layers, under the weight names of the hub's files. `states` is [B, N, hidden]. */

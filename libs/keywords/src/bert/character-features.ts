@@ -1,4 +1,4 @@
-import type { CompileOptions, Engine } from '#engines';
+import type { CompileOptions, Engine } from '#tensor';
 import type { Bert } from './bert-folder.js';
 import { bertFeed, bertGraph } from './bert-network.js';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { openEngine } from '#engines';
+import { openEngine } from '#tensor';
 import { openFeatureReader, readBert } from '../index.js';
 
 export const TINY_BERT = join(import.meta.dirname, 'fixtures', 'tiny');

@@ -1,4 +1,4 @@
-import { floats, type FloatTensor, Layers, type Ops, type RowOps } from '#engines';
+import { floats, type FloatTensor, Layers, type Ops, type RowOps } from '#tensor';
 import { MAX_SUMMARY_LENGTH, type Shape } from '../config.js';
 
 const EPSILON = 1e-5;

@@ -1,4 +1,4 @@
-import { attend, keyHeads, mergeHeads, type RelationSpec, type RelationTable, splitHeads } from '#engines';
+import { attend, keyHeads, mergeHeads, type RelationSpec, type RelationTable, splitHeads } from '#tensor';
 import { relationCount } from '#lattice';
 import type { Shape } from '../config.js';
 import { type Blocks, BRANCH_GAIN } from './blocks.js';

@@ -1,4 +1,4 @@
-import type { Graph, Ops } from '#engines';
+import type { Graph, Ops } from '#tensor';
 import type { Shape } from '../config.js';
 import { Blocks, type RowBlocks } from './blocks.js';
 import { type NextToken, nextToken } from './copying.js';

@@ -1,4 +1,4 @@
-import { keyHeads, splitHeads } from '#engines';
+import { keyHeads, splitHeads } from '#tensor';
 import type { Shape } from '../config.js';
 import type { Blocks } from './blocks.js';
 

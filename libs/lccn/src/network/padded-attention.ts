@@ -1,4 +1,4 @@
-import { attend, type Ops } from '#engines';
+import { attend, type Ops } from '#tensor';
 import type { Shape } from '../config.js';
 import type { DecoderAttention, RowSet } from './decoder.js';
 import type { Memory } from './memory.js';

@@ -1,4 +1,4 @@
-import type { HostTensor } from '#engines';
+import type { HostTensor } from '#tensor';
 import type { Token } from '#lattice';
 import type { StepRows } from './step-rows.js';
 

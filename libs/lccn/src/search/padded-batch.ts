@@ -6,7 +6,7 @@ import {
   indexList,
   type Program,
   type ResidentTensor,
-} from '#engines';
+} from '#tensor';
 import type { Shape } from '../config.js';
 import type { Model } from '../model-folder.js';
 import { encodeGraph, keepGraph, NEXT, stepGraph, type StepSize } from '../network/graphs.js';

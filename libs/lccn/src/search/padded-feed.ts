@@ -1,4 +1,4 @@
-import { floats, type HostTensor, indices, MASKED } from '#engines';
+import { floats, type HostTensor, indices, MASKED } from '#tensor';
 import { rowLayoutFeed } from '../row-layout.js';
 import { longest } from '../source-feed.js';
 import type { Prefix } from './prefix.js';

@@ -1,4 +1,4 @@
-import { type Address, CELL_BYTES, type Matrix, type PackedSource, rowAt, type SimdOps } from '#engines';
+import { type Address, CELL_BYTES, type Matrix, type PackedSource, rowAt, type SimdOps } from '#tensor';
 import type { DecoderAttention, RowSet } from '../network/decoder.js';
 import type { Prefix } from './prefix.js';
 import type { StepRows } from './step-rows.js';

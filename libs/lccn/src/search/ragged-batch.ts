@@ -6,7 +6,7 @@ import {
   type HostTensor,
   PackedSource,
   SimdOps,
-} from '#engines';
+} from '#tensor';
 import type { Model } from '../model-folder.js';
 import { Blocks } from '../network/blocks.js';
 import {

@@ -1,4 +1,4 @@
-import type { Engine, HostTensor } from '#engines';
+import type { Engine, HostTensor } from '#tensor';
 import { isWord, type Lattice, type Token } from '#lattice';
 import type { SearchSettings } from '../config.js';
 import type { Model } from '../model-folder.js';

@@ -1,4 +1,4 @@
-import { type HostTensor, indexList } from '#engines';
+import { type HostTensor, indexList } from '#tensor';
 import type { RowSet } from '../network/decoder.js';
 import type { Prefix } from './prefix.js';
 import type { WordBeamSearch } from './word-beam.js';

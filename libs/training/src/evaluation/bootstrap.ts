@@ -1,4 +1,4 @@
-import { seededRandom } from '#engines';
+import { seededRandom } from '#tensor';
 
 export interface Estimate {
   mean: number;

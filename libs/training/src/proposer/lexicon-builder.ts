@@ -1,5 +1,5 @@
 import { Lexicon, type Table, type Window, wordsOf } from '#abridge';
-import type { Tf } from '#engines';
+import type { Tf } from '#tensor';
 import type { Bert, FeatureReader } from '#keywords';
 import { lengthOf } from '#lattice';
 import { principalComponents } from '../pretrained-embeddings.js';

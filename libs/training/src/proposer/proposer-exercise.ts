@@ -11,7 +11,7 @@ import {
   windowFeed,
   wordEdges,
 } from '#abridge';
-import { floats, type FloatTensor, type Tensor, type Tf } from '#engines';
+import { floats, type FloatTensor, type Tensor, type Tf } from '#tensor';
 import { lengthOf } from '#lattice';
 import type { Exercise } from '../learner.js';
 import type { LabelledWindow } from './examples.js';

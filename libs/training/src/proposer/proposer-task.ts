@@ -6,7 +6,7 @@ import {
   wholeSelectorGraph,
   writeLexicon,
 } from '#abridge';
-import { initialWeights, seededRandom, type Tf } from '#engines';
+import { initialWeights, seededRandom, type Tf } from '#tensor';
 import { type Bert, type FeatureReader, readBert, writeHead } from '#keywords';
 import { type Checkpoint, firstCheckpoint, readCheckpoint } from '../checkpoint.js';
 import { Sampler } from '../corpus.js';

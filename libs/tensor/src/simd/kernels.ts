@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 /** A byte offset in the kernels' memory. */
 export type Address = number;
 
-/** What libs/engines/kernels exports. Strides are in bytes. */
+/** What libs/tensor/kernels exports. Strides are in bytes. */
 export interface SimdKernels {
   memory: { buffer: ArrayBuffer };
   allocate(bytes: number): Address;
