@@ -25,9 +25,9 @@ export default defineConfig(
     rules: forbidImports(anApp, 'Only the cli composes apps.'),
   },
   {
-    files: ['libs/{abridge,truth,lattice,lccn,keywords,tensor,training,summary}/**/*.ts'],
+    files: ['libs/{lattice,lccn,selector,summarize,tensor,training,truth,workers}/**/*.ts'],
     rules: forbidImports(
-      `${anApp}|^(@nestjs/|kafkajs$|pg$|typeorm|@electric-sql/|#(bus|store|service)$)`,
+      `${anApp}|^(@nestjs/|kafkajs$|pg$|typeorm|@electric-sql/|#(bus|embedded-db|pipeline|platform|store)$)`,
       'The model libraries know nothing of Nest, Kafka or Postgres.',
     ),
   },

@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } 
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import { TINY_BERT } from '../libs/keywords/src/bert/reference.fixture.js';
+import { TINY_BERT } from '../libs/selector/src/bert/reference.fixture.js';
 import { inventedPosts } from '../tools/deployment/invented-posts.js';
 import { softwareVulkan } from '../tools/full-tests/prerequisites.js';
 import { CLI, ROOT, run, waitUntil } from '../tools/processes.js';

@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from transformers import AutoModel, AutoTokenizer, BertConfig, BertModel
 
-FIXTURES = Path(__file__).parents[2] / "libs/keywords/src/bert/fixtures"
+FIXTURES = Path(__file__).parents[2] / "libs/selector/src/bert/fixtures"
 TEXTS = [
     "新款iPhone15 Pro售价7999元，同比涨3.5%。",
     "Café开在𠮷野路（No.12），營業到23:00😀",

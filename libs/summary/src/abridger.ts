@@ -9,7 +9,7 @@ import {
   type Reading,
   type SegmentedPost,
   windowsOf,
-} from '#abridge';
+} from '#selector';
 import type { Engine } from '#tensor';
 import { Guards, type Line, textOf } from '#truth';
 import { selectorFolder } from './models.js';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
-import { selectorFiles } from '#abridge';
+import { selectorFiles } from '#selector';
 import { FORMATS, readConfig, readVersion } from '#lccn';
 import { type SelectedPost, type SelectorName, SELECTORS } from './types.js';
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type SegmentedPost, WINDOW } from '#abridge';
+import { type SegmentedPost, WINDOW } from '#selector';
 import { buildLattice, lengthOf, type Segmenter, tagWords } from '#lattice';
 import { type CleanedPost, cleanPost, fingerprintText, readingWindow, tellingHeadline } from '#posts';
 import { allowsTitle, frameOfWhole } from '#truth';

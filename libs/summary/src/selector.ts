@@ -1,5 +1,5 @@
 import { openEngine } from '#tensor';
-import { type Keyword, type KeywordScorer, openBertSelector, openTfidf } from '#keywords';
+import { type Keyword, type KeywordScorer, openBertSelector, openTfidf } from '#selector';
 import { openSegmenters, type Segmenter } from '#lattice';
 import { openAbridger } from './abridger.js';
 import { describeModel, type ModelDescription, selectorFolder } from './models.js';

@@ -1,5 +1,5 @@
 import { openEngine } from '#tensor';
-import { topKeywords } from '#keywords';
+import { topKeywords } from '#selector';
 import {
   averageLogProbability,
   type EncodedPost,

@@ -1,12 +1,11 @@
-import type { Kind, SegmentedPost, Tone } from '#abridge';
+import type { Keyword, Kind, SegmentedPost, Tone } from '#selector';
 import type { EngineSettings } from '#tensor';
 import type { Lattice, TaggedWord } from '#lattice';
 import type { SearchSettings } from '#lccn';
-import type { Keyword } from '#keywords';
 import type { Excerpt } from '#posts';
 import type { ModelDescription } from './models.js';
 
-export { type Kind, KINDS, type Tone, TONES, WINDOW } from '#abridge';
+export { type Kind, KINDS, type Tone, TONES, WINDOW } from '#selector';
 export { type Device, DEVICES, type EngineName, ENGINES } from '#tensor';
 export type { Keyword };
 

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { cacheFolder, openEngine } from '#tensor';
-import { type Bert, type FeatureReader, openFeatureReader } from '#keywords';
+import { type Bert, type FeatureReader, openFeatureReader } from '#selector';
 
 /** BERT's states stay within ±16, so 16 bits hold them to three decimals. */
 const STEPS_IN_ONE = 1024;

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { floats, initialWeights, loadTensorflow, normal, openEngine, seededRandom } from '#tensor';
-import { headFeed, headGraph, wordLogits } from '#keywords';
+import { headFeed, headGraph, wordLogits } from '#selector';
 import { isWord, tokensOf } from '#lattice';
 import { ARCHITECTURES, pairBatch, wholeGraph } from '#lccn';
 import { LATTICE, LONGER_LATTICE, tinyModel } from '../../lccn/src/tiny-model.fixture.js';

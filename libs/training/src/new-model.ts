@@ -1,5 +1,5 @@
 import { initialWeights, type Tf } from '#tensor';
-import { readBert } from '#keywords';
+import { readBert } from '#selector';
 import { END, FORMATS, type Model, type Shape, Vocabulary, wholeGraph } from '#lccn';
 import type { CorpusFile } from './corpus.js';
 import { DEFAULT_SEARCH, type Preset } from './presets.js';

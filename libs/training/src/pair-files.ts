@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { z } from 'zod';
-import { GRADES, KINDS, TONES } from '#abridge';
+import { GRADES, KINDS, TONES } from '#selector';
 import { MARKS } from '#truth';
 
 const offset = z.int().nonnegative();

@@ -1,4 +1,4 @@
-import { MAX_LINE_LENGTH, type SelectorShape } from '#abridge';
+import { MAX_LINE_LENGTH, type SelectorShape } from '#selector';
 import type { SearchSettings, Shape } from '#lccn';
 import type { OptimizerSettings } from './optimizer.js';
 

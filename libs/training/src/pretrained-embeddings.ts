@@ -1,5 +1,5 @@
 import { type FloatTensor, normal, seededRandom, type Tensor, type Tf } from '#tensor';
-import type { Bert } from '#keywords';
+import type { Bert } from '#selector';
 import type { Vocabulary } from '#lccn';
 
 const ITERATIONS = 12;

@@ -1,5 +1,5 @@
 import { initialWeights, type Tf } from '#tensor';
-import { type HeadConfig, headFeed, headGraph, readBert, readHead, wordLogits, writeHead } from '#keywords';
+import { type HeadConfig, headFeed, headGraph, readBert, readHead, wordLogits, writeHead } from '#selector';
 import { isWord, tokensOf } from '#lattice';
 import type { LatticePair } from '#lccn';
 import { WINDOW } from '#summary';

@@ -1,4 +1,4 @@
-import { canonical, type Grade, type Kind, MAX_LINE_LENGTH, type Tone, type Window } from '#abridge';
+import { canonical, type Grade, type Kind, MAX_LINE_LENGTH, type Tone, type Window } from '#selector';
 import { buildLattice, lengthOf, type Segmenter, tagWords } from '#lattice';
 import { cleanPost, readingWindow } from '#posts';
 import { WINDOW } from '#summary';

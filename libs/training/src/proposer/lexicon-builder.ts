@@ -1,6 +1,5 @@
-import { Lexicon, type Table, type Window, wordsOf } from '#abridge';
+import { type Bert, type FeatureReader, Lexicon, type Table, type Window, wordsOf } from '#selector';
 import type { Tf } from '#tensor';
-import type { Bert, FeatureReader } from '#keywords';
 import { lengthOf } from '#lattice';
 import { principalComponents } from '../pretrained-embeddings.js';
 

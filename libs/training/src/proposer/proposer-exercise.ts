@@ -10,7 +10,7 @@ import {
   TONES,
   windowFeed,
   wordEdges,
-} from '#abridge';
+} from '#selector';
 import { floats, type FloatTensor, type Tensor, type Tf } from '#tensor';
 import { lengthOf } from '#lattice';
 import type { Exercise } from '../learner.js';

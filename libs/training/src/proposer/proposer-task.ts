@@ -1,13 +1,5 @@
-import {
-  type Lexicon,
-  readLexicon,
-  readSelector,
-  type SelectorConfig,
-  wholeSelectorGraph,
-  writeLexicon,
-} from '#abridge';
+import { type Bert, type FeatureReader, type Lexicon, readBert, readLexicon, readSelector, type SelectorConfig, wholeSelectorGraph, writeHead, writeLexicon } from '#selector';
 import { initialWeights, seededRandom, type Tf } from '#tensor';
-import { type Bert, type FeatureReader, readBert, writeHead } from '#keywords';
 import { type Checkpoint, firstCheckpoint, readCheckpoint } from '../checkpoint.js';
 import { Sampler } from '../corpus.js';
 import { cachedFeatures } from '../feature-cache.js';

@@ -1,7 +1,7 @@
 import type { Engine } from '#tensor';
 import { isWord, tokensOf } from '#lattice';
-import { readBert } from './bert/bert-folder.js';
-import { openFeatureReader } from './bert/character-features.js';
+import { readBert } from '../bert/bert-folder.js';
+import { openFeatureReader } from '../bert/character-features.js';
 import { type KeywordScorer, topKeywords } from './keywords.js';
 import { headFeed, headGraph, readHead } from './selector-head.js';
 

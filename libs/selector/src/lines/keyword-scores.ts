@@ -1,4 +1,4 @@
-import { type Keyword, topKeywords } from '#keywords';
+import { type Keyword, topKeywords } from '../keywords/keywords.js';
 import { tokensOf } from '#lattice';
 import type { Reading } from './proposer.js';
 

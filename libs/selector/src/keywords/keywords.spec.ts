@@ -5,8 +5,8 @@ import { basename, join } from 'node:path';
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
 import { initialWeights, openEngine } from '#tensor';
 import { buildLattice, openSegmenters } from '#lattice';
-import { expectStatesOfTransformers, TINY_BERT } from './bert/reference.fixture.js';
-import { headGraph, openBertSelector, openTfidf, readBert, writeHead } from './index.js';
+import { expectStatesOfTransformers, TINY_BERT } from '../bert/reference.fixture.js';
+import { headGraph, openBertSelector, openTfidf, readBert, writeHead } from '../index.js';
 
 const segmenters = await openSegmenters();
 const lattices = [

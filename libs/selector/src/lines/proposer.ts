@@ -1,5 +1,6 @@
 import type { Engine, HostTensor, Program } from '#tensor';
-import { openFeatureReader, readBert } from '#keywords';
+import { readBert } from '../bert/bert-folder.js';
+import { openFeatureReader } from '../bert/character-features.js';
 import type { Line } from '#truth';
 import { Choices } from './choices.js';
 import { lineFeed, windowFeed } from './feeds.js';
