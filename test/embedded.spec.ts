@@ -2,7 +2,7 @@ import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { queryReadOnly } from '#store';
-import { describeModel } from '#summary';
+import { describeModel } from '#summarize';
 import { otherModel, postsOf, root, startServer, temporaryFolder, zhaiyao } from './zhaiyao.fixture.js';
 
 let data;

@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describeModel } from '#summary';
+import { describeModel } from '#summarize';
 import type { Deployment } from '../deployment/deployment.js';
 import { inventedPost, inventedPosts } from '../deployment/invented-posts.js';
 import { sendPosts } from '../deployment/send-posts.js';

@@ -1,5 +1,5 @@
 import { lengthOf, openSegmenters, tokensOf } from '#lattice';
-import { preparePost } from '#summary';
+import { preparePost } from '#summarize';
 import { estimate, formatEstimate, type Pair } from '#training';
 import { table } from './markdown.js';
 

@@ -8,7 +8,7 @@ import {
   type SelectorName,
   type SummarizerSettings,
   type WithText,
-} from '#summary';
+} from '#summarize';
 import {
   lead30,
   type Pair,

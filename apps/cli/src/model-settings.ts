@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DEVICES, ENGINES, SELECTORS } from '#summary';
+import { DEVICES, ENGINES, SELECTORS } from '#summarize';
 
 /** The settings of every command that runs the model. */
 export const modelSettings = {

@@ -2,7 +2,7 @@ import { NestFactory } from '@nestjs/core';
 import { pino } from 'pino';
 import { DataSource } from 'typeorm';
 import { acceptPost, cleanPost } from '#posts';
-import { LOG } from '#service';
+import { LOG } from '#platform';
 import { openDatabase, type StoreSettings, SummaryRepository } from '#store';
 import { ConsoleModule } from './console.module.js';
 

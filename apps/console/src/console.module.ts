@@ -2,7 +2,7 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { PageController } from './page.controller.js';
 import { PreviewController } from './preview/preview.controller.js';
 import { PreviewService } from './preview/preview.service.js';
-import type { ModelSettings } from './preview/text-pipeline.js';
+import type { ModelSettings } from '#summarize';
 import { SearchController } from './search/search.controller.js';
 import { SummaryQueries } from './search/summary-queries.js';
 import { StreamController } from './stream/stream.controller.js';

@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import type { Bus } from '#bus';
 import { encodePost, INPUT_TOPICS } from '#contracts';
 import type { Post } from '#posts';
-import { BUS, LOG, messageOf, Metrics, within } from '#service';
+import { BUS, LOG, messageOf, Metrics, within } from '#platform';
 import { PostRepository } from '#store';
 
 const RECORD_PATIENCE_MS = 2000;

@@ -12,7 +12,7 @@ import type { Request } from 'express';
 import { z } from 'zod';
 import { type Receipt, receiptSchema } from '#contracts';
 import { MAX_HEADLINE_CHARACTERS, MAX_POST_CHARACTERS } from '#posts';
-import { Metrics, openApiSchema, validated } from '#service';
+import { Metrics, openApiSchema, validated } from '#platform';
 import { IngestService } from './ingest.service.js';
 import { readRequestBody } from './request-body.js';
 

@@ -3,8 +3,9 @@ import type { Logger } from 'pino';
 import { BatchPattern, type Bus, type IncomingMessage } from '#bus';
 import { decodePost, encodeMessage, INPUT_TOPICS, keyOf, type Lane, LATTICE_SCHEMA } from '#contracts';
 import type { Segmenter } from '#lattice';
-import { BUS, inputOf, LOG, StageRunner } from '#service';
-import { preparePost } from '#summary';
+import { inputOf, StageRunner } from '#pipeline';
+import { BUS, LOG } from '#platform';
+import { preparePost } from '#summarize';
 
 export const SEGMENTERS = Symbol('Segmenter[]');
 

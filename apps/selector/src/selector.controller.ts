@@ -1,8 +1,10 @@
 import { Controller, Inject } from '@nestjs/common';
 import { BatchPattern, type Bus, type IncomingMessage } from '#bus';
 import { decodeLattice, encodeMessage, INPUT_TOPICS, KEYWORDS_SCHEMA, type Lane } from '#contracts';
-import { PostInferenceError, type SelectorPool } from '#inference';
-import { BUS, inputOf, StageRunner } from '#service';
+import { type SelectorPool } from '#summarize';
+import { PostInferenceError } from '#workers';
+import { inputOf, StageRunner } from '#pipeline';
+import { BUS } from '#platform';
 
 export const SELECTOR_POOL = Symbol('SelectorPool');
 

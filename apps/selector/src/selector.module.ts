@@ -1,6 +1,6 @@
 import { type DynamicModule, Module } from '@nestjs/common';
-import { openSelectorPool, type SelectorPool } from '#inference';
-import { PoolKeeper } from '#service';
+import { openSelectorPool, type SelectorPool } from '#summarize';
+import { PoolKeeper } from '#pipeline';
 import { SELECTOR_POOL, SelectorController } from './selector.controller.js';
 
 @Module({ controllers: [SelectorController] })

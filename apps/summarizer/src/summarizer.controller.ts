@@ -1,8 +1,8 @@
 import { Controller } from '@nestjs/common';
 import { BatchPattern, type IncomingMessage } from '#bus';
 import { decodeKeywords, type Lane } from '#contracts';
-import { PostInferenceError } from '#inference';
-import { inputOf, StageRunner } from '#service';
+import { PostInferenceError } from '#workers';
+import { inputOf, StageRunner } from '#pipeline';
 import { SummarizerService } from './summarizer.service.js';
 
 /** Summarizes each post and stores its row. The pool forms the model's batches, across those of the bus. */

@@ -1,6 +1,6 @@
 import { type DynamicModule, Module } from '@nestjs/common';
-import { openSummarizerPool, type SummarizerPool } from '#inference';
-import { PoolKeeper } from '#service';
+import { openSummarizerPool, type SummarizerPool } from '#summarize';
+import { PoolKeeper } from '#pipeline';
 import { SummarizerController } from './summarizer.controller.js';
 import { SUMMARIZER_POOL, SummarizerService } from './summarizer.service.js';
 

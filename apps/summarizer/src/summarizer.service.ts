@@ -1,10 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { Logger } from 'pino';
 import { keyOf, type KeywordsMessage, type Lane } from '#contracts';
-import { ModelUnavailableError, type SummarizerPool } from '#inference';
-import { LOG, Metrics } from '#service';
+import { segmenterMismatch, selectorUsed, type SummarizerPool } from '#summarize';
+import { ModelUnavailableError } from '#workers';
+import { LOG, Metrics } from '#platform';
 import { ReplayRepository, type SummarizedPost, SummaryRepository } from '#store';
-import { segmenterMismatch, selectorUsed } from '#summary';
 
 export const SUMMARIZER_POOL = Symbol('SummarizerPool');
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Span, TaggedWord } from '#lattice';
 import { acceptPost, DEFAULT_SOURCE, parseJson, type Post, postSchema } from '#posts';
-import { KINDS, type PreparedPost, type SelectedPost, SELECTORS, TONES } from '#summary';
+import { KINDS, type PreparedPost, type SelectedPost, SELECTORS, TONES } from '#summarize';
 import { modelReferenceSchema, type PostKey, storableText } from './api.js';
 
 export const POST_SCHEMA = 'zhaiyao.post/1';

@@ -1,9 +1,9 @@
 import { DataSource, MigrationExecutor, type MigrationInterface } from 'typeorm';
-import { hostEmbedded } from './embedded/host.js';
+import { type Endpoint, hostEmbedded } from '#embedded-db';
 import { DeadLetterEntity } from './entities/dead-letter.entity.js';
 import { FeedEntity } from './entities/feed.entity.js';
 import { ReplayEntity } from './entities/replay.entity.js';
-import { type Endpoint, serverEndpoint } from './endpoint.js';
+import { serverEndpoint } from './endpoint.js';
 import { InitialSchema } from './migrations/001-initial.js';
 import { Titles } from './migrations/002-titles.js';
 import type { StoreSettings } from './settings.js';

@@ -1,10 +1,4 @@
-import type { PoolConfig } from 'pg';
-
-/** How `pg` reaches a database, and what to release when done with it. */
-export interface Endpoint {
-  config: PoolConfig;
-  close(): Promise<void>;
-}
+import type { Endpoint } from '#embedded-db';
 
 export function serverEndpoint(url: string): Endpoint {
   return {

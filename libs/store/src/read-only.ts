@@ -1,6 +1,6 @@
 import pg from 'pg';
 import Cursor from 'pg-cursor';
-import { reachEmbedded } from './embedded/host.js';
+import { reachEmbedded } from '#embedded-db';
 import { serverEndpoint } from './endpoint.js';
 import type { StoreSettings } from './settings.js';
 

@@ -1,7 +1,7 @@
 import type { DataSource } from 'typeorm';
 import type { PostKey } from '#contracts';
 import type { Post } from '#posts';
-import type { PreparedPost, Summary } from '#summary';
+import type { PreparedPost, Summary } from '#summarize';
 import { searchTerms } from './search-terms.js';
 
 export interface SummarizedPost {

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { cleanPost } from '#posts';
-import { methodFor, WINDOW } from '#summary';
+import { methodFor, WINDOW } from '#summarize';
 import { toLatticePair } from './corpus.js';
 
 export interface HarvestReport {

@@ -1,12 +1,4 @@
-import {
-  type Feed,
-  seededRandom,
-  type Tensor,
-  type Tf,
-  TfjsOps,
-  type Variable,
-  type Weights,
-} from '#tensor';
+import { type Feed, seededRandom, type Tensor, type Tf, TfjsOps, type Variable, type Weights } from '#tensor';
 
 export interface Exercise {
   feed: Feed;

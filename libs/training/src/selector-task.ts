@@ -2,7 +2,7 @@ import { initialWeights, type Tf } from '#tensor';
 import { type HeadConfig, headFeed, headGraph, readBert, readHead, wordLogits, writeHead } from '#selector';
 import { isWord, tokensOf } from '#lattice';
 import type { LatticePair } from '#lccn';
-import { WINDOW } from '#summary';
+import { WINDOW } from '#summarize';
 import { firstCheckpoint, readCheckpoint } from './checkpoint.js';
 import { latticePairs, Sampler } from './corpus.js';
 import { cachedFeatures } from './feature-cache.js';

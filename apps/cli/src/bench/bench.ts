@@ -10,7 +10,7 @@ import {
   type SelectedPost,
   type Summary,
   type WithText,
-} from '#summary';
+} from '#summarize';
 import type { BenchSettings } from '../commands/bench.js';
 import { type BenchServer, openServer } from './bench-server.js';
 import { type BenchPost, EngineBench } from './engine-bench.js';

@@ -1,11 +1,14 @@
 import {
   openSelectorPool,
   openSummarizerPool,
-  type PoolSettings,
+  type PreparedPost,
+  type SelectedPost,
   type SelectorPool,
   type SummarizerPool,
-} from '#inference';
-import type { PreparedPost, SelectedPost, Summary, WithText } from '#summary';
+  type Summary,
+  type WithText,
+} from '#summarize';
+import { type PoolSettings } from '#workers';
 import type { BenchSettings } from '../commands/bench.js';
 import { secondsOf } from './measures.js';
 

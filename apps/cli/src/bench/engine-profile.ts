@@ -1,7 +1,7 @@
 import { type Engine, openEngine } from '#tensor';
 import { tokenCount } from '#lattice';
 import { type Model, readModel, Searcher, type SearchRequest, type SearchSettings } from '#lccn';
-import { describeModel, type SelectedPost } from '#summary';
+import { describeModel, type SelectedPost } from '#summarize';
 import type { BenchSettings } from '../commands/bench.js';
 import { rounded, secondsOf } from './measures.js';
 

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Shape } from '#lccn';
-import { PACKAGE_ROOT } from '#summary';
+import { PACKAGE_ROOT } from '#summarize';
 
 export const PRECISIONS = ['float32', 'int8'] as const;
 

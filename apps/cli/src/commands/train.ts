@@ -30,14 +30,11 @@ export function addTrainCommand(program: Command): void {
         .int()
         .optional()
         .meta({ value: 'n', description: 'budget in pairs, over all resumed runs' }),
-      valid: z
-        .array(z.string())
-        .default([])
-        .meta({
-          value: 'file',
-          repeatable: true,
-          description: 'pairs whose loss is shown at each checkpoint',
-        }),
+      valid: z.array(z.string()).default([]).meta({
+        value: 'file',
+        repeatable: true,
+        description: 'pairs whose loss is shown at each checkpoint',
+      }),
       from: z.string().optional().meta({ value: 'dir', description: 'model folder to fine-tune' }),
       architecture: z.enum(['lccn', 'copy-transformer', 'transformer']).default('lccn').meta({
         value: 'name',
@@ -48,13 +45,10 @@ export function addTrainCommand(program: Command): void {
         .optional()
         .meta({ value: 'name|dir', description: "start the embeddings from this BERT's" }),
       bert: modelSettings.bert,
-      bertLayers: positive
-        .int()
-        .optional()
-        .meta({
-          value: 'n',
-          description: "how many of its BERT's layers a new selector reads, in place of the preset's",
-        }),
+      bertLayers: positive.int().optional().meta({
+        value: 'n',
+        description: "how many of its BERT's layers a new selector reads, in place of the preset's",
+      }),
       pkuseg: modelSettings.pkuseg,
       processes: positive
         .int()

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Readable } from 'node:stream';
-import { type ModelSettings, openTextPipeline } from '#apps/console/src/preview/text-pipeline.js';
-import { PostInferenceError } from '#inference';
+import { type ModelSettings, openTextPipeline } from '#summarize';
+import { PostInferenceError } from '#workers';
 import { countOf, type PlacedPost, type ReaderSettings, ReadReport } from '#posts';
 import { Progress, totalBytes } from './progress.js';
 

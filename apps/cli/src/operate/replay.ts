@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Presets, SingleBar } from 'cli-progress';
 import type { Replay, ReplayRequest } from '#contracts';
 import { parseDate } from '#posts';
-import { describeModel } from '#summary';
+import { describeModel } from '#summarize';
 import { callServer, type ServerAddress, ServerAwayError } from './api-client.js';
 
 const ACTIONS = ['pause', 'resume', 'cancel'] as const;

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { Logger } from 'pino';
-import { createLog, FrontDoor, isLoopback, startApplication, within } from '#service';
+import { startApplication } from '#pipeline';
+import { createLog, FrontDoor, isLoopback, within } from '#platform';
 import { modulesOf } from './apps.js';
 import { type AppName, APPS, type ServeSettings } from './settings.js';
 import { connectBus, connectDatabase } from './surroundings.js';

@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import type { DataSource } from 'typeorm';
 import { type Bus, BusUnavailableError, EmbeddedBus, EmbeddedLog1700000000000, KafkaBus } from '#bus';
 import { INPUT_TOPICS, LANES, STAGES, TOPICS } from '#contracts';
-import { messageOf } from '#service';
+import { messageOf } from '#platform';
 import { type Database, isUnreachable, openDatabase } from '#store';
 import type { ServeSettings } from './settings.js';
 

@@ -2,7 +2,7 @@ import { BadRequestException, Body, Controller, HttpCode, Post } from '@nestjs/c
 import { ApiBody, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { acceptPost, PostError } from '#posts';
-import { openApiSchema, validated } from '#service';
+import { openApiSchema, validated } from '#platform';
 import { type Preview, previewSchema } from '../answers.js';
 import { PreviewService } from './preview.service.js';
 

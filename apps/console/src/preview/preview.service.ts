@@ -4,10 +4,10 @@ import {
   ServiceUnavailableException,
   UnprocessableEntityException,
 } from '@nestjs/common';
-import { PostInferenceError } from '#inference';
+import { PostInferenceError } from '#workers';
 import type { Post } from '#posts';
 import type { Preview } from '../answers.js';
-import { type ModelSettings, openTextPipeline, type TextPipeline } from './text-pipeline.js';
+import { type ModelSettings, openTextPipeline, type TextPipeline } from '#summarize';
 
 const IDLE_MS = 5 * 60_000;
 const MOST_AT_ONCE = 32;

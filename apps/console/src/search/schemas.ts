@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { storableText } from '#contracts';
 import { parseDate } from '#posts';
-import { KINDS, TONES } from '#summary';
+import { KINDS, TONES } from '#summarize';
 
 const MOST_WORDS = 10;
 const CURSOR = /^(-?\d{1,14})_(\d{1,15})$/;

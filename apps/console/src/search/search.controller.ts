@@ -3,7 +3,7 @@ import { Controller, Get, Query, Res } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
 import type { Response } from 'express';
 import type { z } from 'zod';
-import { openApiSchema, validated } from '#service';
+import { openApiSchema, validated } from '#platform';
 import { spreadsheetCsv } from '#store';
 import { ApiQueries } from './api-queries.js';
 import { type Item, type Page, pageSchema, type Trends, trendsSchema } from '../answers.js';

@@ -4,7 +4,7 @@ import { ApiHeader, ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@n
 import type { Response } from 'express';
 import type { Logger } from 'pino';
 import type { z } from 'zod';
-import { LOG, openApiSchema, validated } from '#service';
+import { LOG, openApiSchema, validated } from '#platform';
 import { ApiQueries } from '../search/api-queries.js';
 import { itemSchema } from '../answers.js';
 import { eventIdSchema, streamSchema } from '../search/schemas.js';

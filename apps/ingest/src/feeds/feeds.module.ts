@@ -1,7 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import type { Logger } from 'pino';
 import { DataSource } from 'typeorm';
-import { LOG } from '#service';
+import { LOG } from '#platform';
 import { FeedEntity } from '#store';
 import { IngestService } from '../ingest.service.js';
 import { FeedPoller } from './feed-poller.js';

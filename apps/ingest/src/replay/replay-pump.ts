@@ -4,7 +4,8 @@ import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy }
 import type { Logger } from 'pino';
 import { type Bus, BusUnavailableError, KafkaBus } from '#bus';
 import { encodePost, INPUT_TOPICS } from '#contracts';
-import { BUS, LOG, messageOf, ReplaySignal, StatusService } from '#service';
+import { ReplaySignal, StatusService } from '#pipeline';
+import { BUS, LOG, messageOf } from '#platform';
 import { isUnreachable, type ReplayEntity, ReplayRepository } from '#store';
 import { type ReplayPage, storedPages, topicPages } from './replay-pages.js';
 

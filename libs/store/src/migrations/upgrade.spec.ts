@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
-import { hostEmbedded } from '../embedded/host.js';
+import { hostEmbedded } from '#embedded-db';
 import { testUpgrade } from './upgrade-suite.fixture.js';
 
 const data = mkdtempSync(join(tmpdir(), 'zhaiyao-upgrade-'));

@@ -10,7 +10,7 @@ import {
   type SummarizerSettings,
   type Summary,
   type WithText,
-} from '#summary';
+} from '#summarize';
 import type { Pair } from '../pair-files.js';
 import { type Estimate, estimate } from './bootstrap.js';
 import { countFaults, type Fault } from './faults.js';

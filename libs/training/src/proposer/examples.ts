@@ -1,7 +1,7 @@
 import { canonical, type Grade, type Kind, MAX_LINE_LENGTH, type Tone, type Window } from '#selector';
 import { buildLattice, lengthOf, type Segmenter, tagWords } from '#lattice';
 import { cleanPost, readingWindow } from '#posts';
-import { WINDOW } from '#summary';
+import { WINDOW } from '#summarize';
 import { type Line, lineLength } from '#truth';
 import type { ExampleMaker } from '../corpus.js';
 import type { Pair } from '../pair-files.js';

@@ -1,4 +1,15 @@
-import { type Bert, type FeatureReader, type Lexicon, readBert, readLexicon, readSelector, type SelectorConfig, wholeSelectorGraph, writeHead, writeLexicon } from '#selector';
+import {
+  type Bert,
+  type FeatureReader,
+  type Lexicon,
+  readBert,
+  readLexicon,
+  readSelector,
+  type SelectorConfig,
+  wholeSelectorGraph,
+  writeHead,
+  writeLexicon,
+} from '#selector';
 import { initialWeights, seededRandom, type Tf } from '#tensor';
 import { type Checkpoint, firstCheckpoint, readCheckpoint } from '../checkpoint.js';
 import { Sampler } from '../corpus.js';

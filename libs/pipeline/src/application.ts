@@ -1,0 +1,65 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { NestExpressApplication } from '@nestjs/platform-express';
+import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
+import { raw } from 'express';
+import { BusServer } from '#bus';
+import { MAX_REQUEST_BYTES } from '#contracts';
+import { ErrorFilter, type FrontDoor, Health, nestLogger } from '#platform';
+import { ServiceModule, type Surroundings } from './service.module.js';
+import { Tuning } from './tuning.js';
+
+@Module({})
+class ProcessModule {}
+
+function serveOpenApi(app: NestExpressApplication): void {
+  const description = new DocumentBuilder()
+    .setTitle('Zhaiyao')
+    .setDescription('Live one-line summaries of Chinese social-media feeds.')
+    .setVersion('1')
+    .addBearerAuth({ type: 'http', bearerFormat: 'The API token, where the server has one' })
+    .addSecurityRequirements('bearer')
+    .build();
+  SwaggerModule.setup('docs', app, () => SwaggerModule.createDocument(app, description), {
+    jsonDocumentUrl: 'docs/openapi.json',
+    customSiteTitle: 'Zhaiyao API',
+    // Swagger UI would otherwise fetch a badge from an outside validator.
+    swaggerOptions: { validatorUrl: null },
+  });
+}
+
+/** Runs apps behind a front door, and returns the function that finishes what they have in hand. */
+export async function startApplication(
+  apps: DynamicModule[],
+  surroundings: Surroundings,
+  door: FrontDoor,
+): Promise<() => Promise<void>> {
+  const { bus, log } = surroundings;
+  const app = await NestFactory.create<NestExpressApplication>(
+    { module: ProcessModule, imports: [ServiceModule.register(surroundings), ...apps] },
+    // The caller reports a failure to start, which Nest would also log with its stack.
+    { bodyParser: false, abortOnError: false, logger: false },
+  );
+  app.useLogger(nestLogger(log));
+  app.disable('x-powered-by');
+  // JSON.parse would round long ids, and refuse NDJSON.
+  app
+    .getHttpAdapter()
+    .getInstance()
+    .post('/v1/posts', raw({ type: () => true, limit: MAX_REQUEST_BYTES }));
+  app.useBodyParser('json', { type: () => true, limit: MAX_REQUEST_BYTES });
+  app.useGlobalFilters(new ErrorFilter(log));
+  serveOpenApi(app);
+
+  const consumers = new BusServer(bus, app.get(Tuning).byTopic);
+  app.get(Health).watch('consumers', consumers);
+  app.connectMicroservice({ strategy: consumers });
+  await app.init();
+  await app.startAllMicroservices();
+  door.open(app.getHttpAdapter().getInstance());
+
+  return async () => {
+    await Promise.all([door.close(), consumers.close()]);
+    await app.close();
+  };
+}

@@ -1,0 +1,58 @@
+import { Controller, Get, Header, Res } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
+import type { Response } from 'express';
+import { Registry } from 'prom-client';
+import { LANES, type Status, statusSchema } from '#contracts';
+import { type Faults, Health, Metrics, openApiSchema } from '#platform';
+import { StatusService } from './status.service.js';
+
+function answerProbe(response: Response, faults: Faults): void {
+  if (Object.keys(faults).length === 0) response.json({ status: 'ok' });
+  else response.status(503).json({ status: 'failing', faults });
+}
+
+@ApiTags('operations')
+@Controller()
+export class StatusController {
+  constructor(
+    private readonly statuses: StatusService,
+    private readonly health: Health,
+    private readonly metrics: Metrics,
+  ) {}
+
+  @Get('v1/status')
+  @ApiOperation({ summary: 'Counts, the lag of each stage, replays and the health of feeds' })
+  @ApiOkResponse({ schema: openApiSchema(statusSchema) })
+  status(): Promise<Status> {
+    return this.statuses.status();
+  }
+
+  @Get('healthz')
+  @ApiOperation({ summary: '503 when a consumer or the engine of this process has stopped', security: [] })
+  healthz(@Res() response: Response): void {
+    answerProbe(response, this.health.ownFaults());
+  }
+
+  @Get('readyz')
+  @ApiOperation({
+    summary: 'As /healthz, and 503 while starting or without the bus or the database',
+    security: [],
+  })
+  async readyz(@Res() response: Response): Promise<void> {
+    answerProbe(response, await this.health.allFaults());
+  }
+
+  @Get('metrics')
+  @Header('content-type', Registry.PROMETHEUS_CONTENT_TYPE)
+  @ApiOperation({ summary: 'Prometheus metrics' })
+  @ApiProduces('text/plain')
+  async scrape(): Promise<string> {
+    const lags = await Promise.all(LANES.map((lane) => this.statuses.lagIfKnown(lane)));
+    this.metrics.lag.reset();
+    LANES.forEach((lane, index) => {
+      for (const [stage, lag] of Object.entries(lags[index] ?? {}))
+        this.metrics.lag.set({ stage, lane }, lag);
+    });
+    return this.metrics.registry.metrics();
+  }
+}

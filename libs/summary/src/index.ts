@@ -1,5 +1,0 @@
-export * from './models.js';
-export * from './prepare-post.js';
-export * from './selector.js';
-export * from './summarizer.js';
-export * from './types.js';
