@@ -1,28 +1,27 @@
-import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
-import manifest from './package.json' with { type: 'json' };
 
-const root = fileURLToPath(new URL('.', import.meta.url));
-// The package's imports name built files; tests take their sources.
-const alias = Object.entries(manifest.imports).map(([name, built]) => ({
-  find: new RegExp(`^${name.replace('*', '(.*)\\.js')}$`),
-  replacement: root + built.replace('./dist/', '').replace('*', '$1.js').replace(/\.js$/, '.ts'),
-}));
-const fullSuite = '**/*.full.spec.ts';
+/** Worker processes and threads of a library's test run its source too. */
+const fromSource = {
+  NODE_OPTIONS: `--conditions=source --import=${new URL('test/source-loader.js', import.meta.url)}`,
+};
+/** These need libtensorflow, Kafka, PostgreSQL or Chromium, which `npm run test:full` sets up. */
+const FULL = '**/*.full.spec.ts';
+
+const projects = [
+  { name: 'source', folders: '{apps,libs}', env: fromSource },
+  // These run the command as users do, from the build that `npm test` makes first.
+  { name: 'command', folders: '{test,tools}', env: {} },
+].flatMap(({ name, folders, env }) => [
+  { name: `basic-${name}`, env, include: [`${folders}/**/*.spec.ts`], exclude: [FULL] },
+  { name: `full-${name}`, env, include: [`${folders}/${FULL}`] },
+]);
 
 export default defineConfig({
-  resolve: { alias },
+  ssr: { resolve: { conditions: ['source', 'node'] } },
   test: {
     testTimeout: 120_000,
     hookTimeout: 180_000,
     maxWorkers: 2,
-    projects: [
-      {
-        extends: true,
-        test: { name: 'basic', include: ['{apps,libs,test,tools}/**/*.spec.ts'], exclude: [fullSuite] },
-      },
-      // Needs libtensorflow, Kafka, PostgreSQL or Chromium, which `npm run test:full` sets up.
-      { extends: true, test: { name: 'full', include: [`{apps,libs,test,tools}/${fullSuite}`] } },
-    ],
+    projects: projects.map((test) => ({ extends: true, test })),
   },
 });

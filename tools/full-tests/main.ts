@@ -25,7 +25,7 @@ await runTool(async () => {
     TEST_TLS_CERT: cluster.certificate.certFile,
     TEST_TLS_KEY: cluster.certificate.keyFile,
   };
-  const args = [join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run', '--project', 'full', ...vitestArgs];
+  const args = [join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run', '--project', 'full-*', ...vitestArgs];
   const [code] = (await once(
     spawn(process.execPath, args, { cwd: ROOT, env, stdio: 'inherit' }),
     'exit',

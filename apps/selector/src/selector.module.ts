@@ -1,19 +1,19 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { openSelectorPool, type SelectorPool } from '#summarize';
-import { PoolKeeper } from '#pipeline';
+import { PoolRegistry } from '#pipeline';
 import { SELECTOR_POOL, SelectorController } from './selector.controller.js';
 
 @Module({ controllers: [SelectorController] })
 export class SelectorModule {
   static register(settings: Parameters<typeof openSelectorPool>[0]): DynamicModule {
-    const useFactory = async (keeper: PoolKeeper): Promise<SelectorPool> => {
-      const pool = await openSelectorPool({ ...settings, ...keeper.reportersFor('selector') });
-      keeper.keep('selector', pool, { model: pool.selector, engine: settings.engine });
+    const useFactory = async (pools: PoolRegistry): Promise<SelectorPool> => {
+      const pool = await openSelectorPool({ ...settings, ...pools.reportersFor('selector') });
+      pools.keep('selector', pool, { model: pool.selector, engine: settings.engine });
       return pool;
     };
     return {
       module: SelectorModule,
-      providers: [{ provide: SELECTOR_POOL, inject: [PoolKeeper], useFactory }],
+      providers: [{ provide: SELECTOR_POOL, inject: [PoolRegistry], useFactory }],
     };
   }
 }

@@ -1,20 +1,20 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { openSummarizerPool, type SummarizerPool } from '#summarize';
-import { PoolKeeper } from '#pipeline';
+import { PoolRegistry } from '#pipeline';
 import { SummarizerController } from './summarizer.controller.js';
 import { SUMMARIZER_POOL, SummarizerService } from './summarizer.service.js';
 
 @Module({ controllers: [SummarizerController], providers: [SummarizerService] })
 export class SummarizerModule {
   static register(settings: Parameters<typeof openSummarizerPool>[0]): DynamicModule {
-    const useFactory = async (keeper: PoolKeeper): Promise<SummarizerPool> => {
-      const pool = await openSummarizerPool({ ...settings, ...keeper.reportersFor('summarizer') });
-      keeper.keep('summarizer', pool, { model: pool.model.version, engine: settings.engine });
+    const useFactory = async (pools: PoolRegistry): Promise<SummarizerPool> => {
+      const pool = await openSummarizerPool({ ...settings, ...pools.reportersFor('summarizer') });
+      pools.keep('summarizer', pool, { model: pool.model.version, engine: settings.engine });
       return pool;
     };
     return {
       module: SummarizerModule,
-      providers: [{ provide: SUMMARIZER_POOL, inject: [PoolKeeper], useFactory }],
+      providers: [{ provide: SUMMARIZER_POOL, inject: [PoolRegistry], useFactory }],
     };
   }
 }

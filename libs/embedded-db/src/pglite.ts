@@ -2,13 +2,10 @@ import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdtemp, readdir, rename, rm } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { Worker } from 'node:worker_threads';
 
-// By way of the package's imports, so that tests of the sources find the built files too.
-const BUILT_FOLDER = dirname(createRequire(import.meta.url).resolve('#embedded-db'));
 const DRAFT_PREFIX = 'postgres-draft-';
 
 /** Builds the database under another name, so that a kill on first start leaves no half-made one. */
@@ -22,7 +19,7 @@ async function createDatabase(folder: string): Promise<void> {
   // initdb takes 700 MB, which only the end of a process gives back. Optimizing its code would double its time.
   await promisify(execFile)(process.execPath, [
     '--liftoff-only',
-    join(BUILT_FOLDER, 'create.main.js'),
+    join(import.meta.dirname, 'create.main.js'),
     draft,
   ]);
   await rename(draft, folder);
@@ -31,7 +28,7 @@ async function createDatabase(folder: string): Promise<void> {
 /** Opens PGlite in a thread, so that a slow query does not block HTTP, and can be ended. */
 export async function startPglite(folder: string): Promise<Worker> {
   if (!existsSync(folder)) await createDatabase(folder);
-  const worker = new Worker(join(BUILT_FOLDER, 'pglite.worker.js'), { workerData: folder });
+  const worker = new Worker(join(import.meta.dirname, 'pglite.worker.js'), { workerData: folder });
   await once(worker, 'message');
   return worker;
 }

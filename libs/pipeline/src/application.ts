@@ -5,9 +5,9 @@ import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
 import { raw } from 'express';
 import { BusServer } from '#bus';
 import { MAX_REQUEST_BYTES } from '#contracts';
-import { ErrorFilter, type FrontDoor, Health, nestLogger } from '#platform';
-import { ServiceModule, type Surroundings } from './service.module.js';
-import { Tuning } from './tuning.js';
+import { ErrorFilter, type HttpServer, Health, nestLogger } from '#platform';
+import { PipelineModule, type Connections } from './pipeline.module.js';
+import { ConsumerOptions } from './consumer-options.js';
 
 @Module({})
 class ProcessModule {}
@@ -28,15 +28,15 @@ function serveOpenApi(app: NestExpressApplication): void {
   });
 }
 
-/** Runs apps behind a front door, and returns the function that finishes what they have in hand. */
+/** Runs apps behind an HTTP server, and returns the function that finishes what they have in hand. */
 export async function startApplication(
   apps: DynamicModule[],
-  surroundings: Surroundings,
-  door: FrontDoor,
+  connections: Connections,
+  server: HttpServer,
 ): Promise<() => Promise<void>> {
-  const { bus, log } = surroundings;
+  const { bus, log } = connections;
   const app = await NestFactory.create<NestExpressApplication>(
-    { module: ProcessModule, imports: [ServiceModule.register(surroundings), ...apps] },
+    { module: ProcessModule, imports: [PipelineModule.register(connections), ...apps] },
     // The caller reports a failure to start, which Nest would also log with its stack.
     { bodyParser: false, abortOnError: false, logger: false },
   );
@@ -51,15 +51,15 @@ export async function startApplication(
   app.useGlobalFilters(new ErrorFilter(log));
   serveOpenApi(app);
 
-  const consumers = new BusServer(bus, app.get(Tuning).byTopic);
+  const consumers = new BusServer(bus, app.get(ConsumerOptions).byTopic);
   app.get(Health).watch('consumers', consumers);
   app.connectMicroservice({ strategy: consumers });
   await app.init();
   await app.startAllMicroservices();
-  door.open(app.getHttpAdapter().getInstance());
+  server.open(app.getHttpAdapter().getInstance());
 
   return async () => {
-    await Promise.all([door.close(), consumers.close()]);
+    await Promise.all([server.close(), consumers.close()]);
     await app.close();
   };
 }

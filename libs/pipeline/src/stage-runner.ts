@@ -62,7 +62,7 @@ export class StageRunner {
       try {
         decoded.push(steps.decode(message));
       } catch (error) {
-        await this.bury(stage, error, letterOfMessage(message));
+        await this.addDeadLetter(stage, error, letterOfMessage(message));
       }
     }
 
@@ -73,7 +73,7 @@ export class StageRunner {
       if (result.status === 'fulfilled') {
         if (result.value !== undefined) done.push([inputs[index], result.value]);
       } else if (steps.isPostFault(result.reason)) {
-        await this.bury(stage, result.reason, letterOfPost(inputs[index]));
+        await this.addDeadLetter(stage, result.reason, letterOfPost(inputs[index]));
       } else throw result.reason;
     }
 
@@ -90,7 +90,7 @@ export class StageRunner {
       await steps.deliver(done.map(([, output]) => output));
     } catch (error) {
       if (!isDataFault(error)) throw error;
-      if (done.length === 1) return this.bury(steps.stage, error, letterOfPost(done[0][0]));
+      if (done.length === 1) return this.addDeadLetter(steps.stage, error, letterOfPost(done[0][0]));
       for (const one of done) await this.deliver([one], steps);
       return;
     }
@@ -99,7 +99,7 @@ export class StageRunner {
       this.log.debug({ stage: steps.stage, post: keyOf(post) }, 'handled a post');
   }
 
-  private async bury(stage: Stage, error: unknown, letter: Letter): Promise<void> {
+  private async addDeadLetter(stage: Stage, error: unknown, letter: Letter): Promise<void> {
     const reason = messageOf(error);
     await this.deadLetters.add({ ...letter, stage, reason });
     this.metrics.deadLetters.inc({ stage });

@@ -31,7 +31,7 @@ export class Health {
     );
   }
 
-  /** Those, and the faults of its surroundings. */
+  /** Those, and the faults of its connections. */
   async allFaults(): Promise<Faults> {
     const faults = this.ownFaults();
     const probe = (name: string, answer: Promise<unknown>): Promise<unknown> =>

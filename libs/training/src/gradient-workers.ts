@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { readSafetensors, type Tensor, type Tf, type Weights } from '#tensor';
 import type { LatticePair } from '#lccn';
 import { handOver } from './handover.js';
-import type { Lesson } from './learner.js';
+import type { BatchGradients } from './learner.js';
 import type { SummarizerSetup } from './summarizer-exercise.js';
 
 export interface WorkerStart {
@@ -57,7 +57,10 @@ export class GradientWorkers {
   }
 
   /** The mean over the shares. The caller disposes of the gradients. */
-  async learn(weights: Weights, { pairs, dropout, seed }: Omit<Share, 'weightsFile'>): Promise<Lesson> {
+  async learn(
+    weights: Weights,
+    { pairs, dropout, seed }: Omit<Share, 'weightsFile'>,
+  ): Promise<BatchGradients> {
     const { tf } = this;
     const weightsFile = await handOver(join(this.folder, 'weights'), weights);
     const workers = this.workers.slice(0, pairs.length);

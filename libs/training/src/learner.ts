@@ -6,7 +6,7 @@ export interface Exercise {
   score(ops: TfjsOps): { loss: Tensor; objective?: Tensor };
 }
 
-export interface Lesson {
+export interface BatchGradients {
   loss: number;
   /** By the weights' names. */
   gradients: Map<string, Tensor>;
@@ -42,7 +42,7 @@ export class Learner {
   }
 
   /** The caller disposes of the gradients. */
-  learn(exercise: Exercise, dropout: number, seed: number): Lesson {
+  learn(exercise: Exercise, dropout: number, seed: number): BatchGradients {
     let reported = NaN;
     const objectiveOf = (): ReturnType<Tf['scalar']> => {
       const { loss, objective = loss } = exercise.score(this.ops(exercise, dropout, seed));

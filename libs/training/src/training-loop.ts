@@ -2,7 +2,7 @@ import { setImmediate as letSignalsIn } from 'node:timers/promises';
 import type { Tf, Weights } from '#tensor';
 import { type Checkpoint, type Progress, writeCheckpoint } from './checkpoint.js';
 import { batchesByLength, type Example, type Sampler } from './corpus.js';
-import { assignAll, type Exercise, Learner, type Lesson, toHost } from './learner.js';
+import { assignAll, type Exercise, Learner, type BatchGradients, toHost } from './learner.js';
 import { Optimizer } from './optimizer.js';
 import type { Recipe } from './presets.js';
 import { TrainingBar } from './progress-bar.js';
@@ -15,7 +15,7 @@ export interface Task<Made extends Example = Example> {
   validation: Made[];
   /** Where the gradients are computed, when not in this process. */
   workers?: {
-    learn(weights: Weights, batch: { pairs: Made[]; dropout: number; seed: number }): Promise<Lesson>;
+    learn(weights: Weights, batch: { pairs: Made[]; dropout: number; seed: number }): Promise<BatchGradients>;
     close(): void;
   };
   exercise(pairs: Made[]): Exercise | Promise<Exercise>;

@@ -6,7 +6,6 @@ import { join } from 'node:path';
 import { afterAll, afterEach, expect, it, vi } from 'vitest';
 import { InferenceUnavailableError, ModelUnavailableError, PostInferenceError } from './errors.js';
 import { Pool } from './pool.js';
-import { compiledFile } from './worker-process.js';
 
 const engineModule = join(import.meta.dirname, 'scripted-engine.fixture.mjs');
 const folder = mkdtempSync(join(tmpdir(), 'zhaiyao-pool-'));
@@ -141,7 +140,7 @@ it("passes on the engine's error at the start, and reports a failure while no wo
 
 it('leaves no worker behind when its process is killed', async () => {
   const script = `
-    const { Pool } = await import(${JSON.stringify(compiledFile('pool.js'))});
+    const { Pool } = await import(${JSON.stringify(new URL('pool.js', import.meta.url))});
     await new Pool(${JSON.stringify(base)}).start();
     console.log('started');`;
   const parent = spawn(process.execPath, ['--input-type=module', '-e', script]);

@@ -1,11 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
 import type { WorkerReply, WorkerRequest } from './types.js';
-
-/** A worker runs compiled JavaScript, also when its parent was loaded from the TypeScript sources. */
-const compiledFile = (name: string): string =>
-  join(dirname(createRequire(import.meta.url).resolve('#workers')), name);
 
 /** One child process, which answers one request at a time. */
 export class WorkerProcess {
@@ -19,7 +13,10 @@ export class WorkerProcess {
 
   constructor() {
     // A child's stdout goes to stderr, because the parent's may be carrying results.
-    this.child = fork(compiledFile('worker-main.js'), [], { stdio: ['ignore', 2, 2, 'ipc'], execArgv: [] });
+    this.child = fork(new URL('worker-main.js', import.meta.url), [], {
+      stdio: ['ignore', 2, 2, 'ipc'],
+      execArgv: [],
+    });
     this.child.on('message', (reply) => this.answer?.(reply as WorkerReply<never>));
     this.exited = new Promise<string>((resolve) => {
       this.child.on('exit', (code, signal) => resolve(signal ? `killed by ${signal}` : `exit code ${code}`));

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import type { Logger } from 'pino';
 import { startApplication } from '#pipeline';
-import { createLog, FrontDoor, isLoopback, within } from '#platform';
+import { createLog, HttpServer, isLoopback, within } from '#platform';
 import { modulesOf } from './apps.js';
 import { type AppName, APPS, type ServeSettings } from './settings.js';
-import { connectBus, connectDatabase } from './surroundings.js';
+import { connectBus, connectDatabase } from './connections.js';
 
 const STOP_PATIENCE_MS = 25_000;
 
@@ -32,8 +32,8 @@ async function start(
   log: Logger,
   closers: Closer[],
 ): Promise<string> {
-  const door = new FrontDoor(settings);
-  const url = await door.listen();
+  const server = new HttpServer(settings);
+  const url = await server.listen();
   const [database, modules] = await Promise.all([
     connectDatabase(settings, log).then((opened) => {
       closers.push(() => opened.close());
@@ -43,7 +43,7 @@ async function start(
   ]);
   const bus = await connectBus(settings, database.dataSource, log);
   closers.push(() => bus.close());
-  closers.push(await startApplication(modules.flat(), { bus, dataSource: database.dataSource, log }, door));
+  closers.push(await startApplication(modules.flat(), { bus, dataSource: database.dataSource, log }, server));
   return url;
 }
 

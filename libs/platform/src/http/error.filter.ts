@@ -5,7 +5,7 @@ import { BusUnavailableError } from '#bus';
 import { isUnreachable } from '#store';
 import { messageOf } from '../log.js';
 import { type Refusal, TOO_LARGE } from './access.js';
-import { refuse } from './front-door.js';
+import { refuse } from './http-server.js';
 
 const TRY_AGAIN = { status: 503, headers: { 'retry-after': '2' } };
 

@@ -1,6 +1,5 @@
-import { createRequire } from 'node:module';
 import { availableParallelism, totalmem } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { tokenCount } from '#lattice';
 import { Pool, type PoolSettings, PostInferenceError, type RunOptions } from '#workers';
 import { describeModel, type ModelDescription } from '../models.js';
@@ -15,10 +14,6 @@ import type {
   Summary,
   WithText,
 } from '../types.js';
-
-/** A worker runs compiled JavaScript, also when its parent was loaded from the TypeScript sources. */
-const compiledFile = (name: string): string =>
-  join(dirname(createRequire(import.meta.url).resolve('#summarize')), 'pools', name);
 
 const MAX_CORES = 8;
 const WORKER_BYTES = 2 ** 30;
@@ -68,7 +63,7 @@ export async function openSummarizerPool(
   const { model, engine, device, beam, threads = 1 } = settings;
   const pool = new Pool<WithText<SelectedPost>, Summary, ModelDescription>({
     ...settings,
-    engineModule: compiledFile('summarizer-engine.js'),
+    engineModule: join(import.meta.dirname, 'summarizer-engine.js'),
     settings: { model, engine, device, beam, threads } satisfies SummarizerSettings,
     workers: settings.workers ?? defaultWorkers(device),
     batchTokens: settings.batchTokens ?? SUMMARIZER_TOKENS[device],
@@ -98,7 +93,7 @@ export async function openSelectorPool(
   if (selector !== 'bert' && !proposers) return openInProcess(selectorSettings);
   const pool = new Pool<WithText<PreparedPost>, SelectedPost, null>({
     ...settings,
-    engineModule: compiledFile('selector-engine.js'),
+    engineModule: join(import.meta.dirname, 'selector-engine.js'),
     settings: selectorSettings,
     workers,
     batchTokens: settings.batchTokens ?? SELECTOR_TOKENS[device],

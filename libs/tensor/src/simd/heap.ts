@@ -43,7 +43,7 @@ export class Heap {
   }
 
   /** Releases what `compute` allocates. */
-  briefly<Result>(compute: () => Result): Result {
+  withScratch<Result>(compute: () => Result): Result {
     const owner: Address[] = [];
     try {
       return this.owning(owner, compute);

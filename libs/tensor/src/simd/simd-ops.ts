@@ -15,7 +15,7 @@ export class SimdOps implements RowOps<Matrix> {
 
   run(feed: Record<string, HostTensor>, graph: () => Record<string, Matrix>): Record<string, HostTensor> {
     this.feed = feed;
-    return this.heap.briefly(() =>
+    return this.heap.withScratch(() =>
       Object.fromEntries(Object.entries(graph()).map(([name, matrix]) => [name, this.heap.read(matrix)])),
     );
   }
@@ -142,7 +142,7 @@ export class SimdOps implements RowOps<Matrix> {
     const { rows: outputs, width: inputs } = weight;
     const cells = heap.floatsOf(weight);
     const data = cells.map((_, cell) => cells[(cell % outputs) * inputs + Math.floor(cell / outputs)]);
-    return heap.briefly(() => {
+    return heap.withScratch(() => {
       const turned = heap.write({ data, shape: [inputs, outputs] });
       const packed = heap.owning([], () => heap.pack(turned.at, inputs, outputs));
       this.packed.set(rowAt(weight, outputs), packed);

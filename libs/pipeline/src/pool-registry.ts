@@ -4,18 +4,18 @@ import type { Stage } from '#contracts';
 import type { PostPool } from '#summarize';
 import type { PoolSettings } from '#workers';
 import { Health, LOG, Metrics } from '#platform';
-import { Tuning } from './tuning.js';
+import { ConsumerOptions } from './consumer-options.js';
 
 /** Ties the inference pools of a process to its metrics, log, probes and consumers, and closes them last. */
 @Injectable()
-export class PoolKeeper implements OnApplicationShutdown {
+export class PoolRegistry implements OnApplicationShutdown {
   private readonly pools: PostPool[] = [];
 
   constructor(
     @Inject(LOG) private readonly log: Logger,
     private readonly metrics: Metrics,
     private readonly health: Health,
-    private readonly tuning: Tuning,
+    private readonly consumerOptions: ConsumerOptions,
   ) {}
 
   reportersFor(stage: Stage): Pick<PoolSettings, 'onBatch' | 'onWarning'> {
@@ -28,7 +28,7 @@ export class PoolKeeper implements OnApplicationShutdown {
   keep(stage: Stage, pool: PostPool, running: { model: string; engine: string }): void {
     this.pools.push(pool);
     this.health.watch(stage, pool);
-    this.tuning.keepUnderWay(stage, pool.capacity);
+    this.consumerOptions.keepUnderWay(stage, pool.capacity);
     const labels = { stage, ...running, device: pool.device };
     this.metrics.model.set(labels, 1);
     this.log.info({ ...labels, workers: pool.pids }, `the ${stage} is ready`);

@@ -12,7 +12,7 @@ export function inputOf(stage: Stage, lane: Lane): ConsumeOptions {
 
 /** The options of consumers that are known only once their engines have started. */
 @Injectable()
-export class Tuning {
+export class ConsumerOptions {
   readonly byTopic: Record<string, Partial<ConsumeOptions>> = {};
 
   /** A trickle of posts makes batches of one, so the number of batches under way needs a floor too. */

@@ -10,12 +10,12 @@ import { ReplaySignal } from './operations/replay-signal.js';
 import { ReplaysController } from './operations/replays.controller.js';
 import { StatusController } from './operations/status.controller.js';
 import { StatusService } from './operations/status.service.js';
-import { PoolKeeper } from './pool-keeper.js';
+import { PoolRegistry } from './pool-registry.js';
 import { StageRunner } from './stage-runner.js';
-import { Tuning } from './tuning.js';
+import { ConsumerOptions } from './consumer-options.js';
 
 /** What is open before any app starts, and closes after the last has stopped. */
-export interface Surroundings {
+export interface Connections {
   bus: Bus;
   dataSource: DataSource;
   log: Logger;
@@ -23,8 +23,8 @@ export interface Surroundings {
 
 /** What every process has, whichever apps it runs: the bus, the store, metrics, and the routes for operators. */
 @Module({ controllers: [StatusController, PostStateController, DeadLettersController, ReplaysController] })
-export class ServiceModule {
-  static register({ bus, dataSource, log }: Surroundings): DynamicModule {
+export class PipelineModule {
+  static register({ bus, dataSource, log }: Connections): DynamicModule {
     const providers = [
       { provide: BUS, useValue: bus },
       { provide: LOG, useValue: log },
@@ -35,12 +35,12 @@ export class ServiceModule {
       })),
       Health,
       Metrics,
-      PoolKeeper,
+      PoolRegistry,
       ReplaySignal,
       StageRunner,
       StatusService,
-      Tuning,
+      ConsumerOptions,
     ];
-    return { module: ServiceModule, global: true, providers, exports: providers };
+    return { module: PipelineModule, global: true, providers, exports: providers };
   }
 }

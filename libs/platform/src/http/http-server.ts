@@ -9,7 +9,7 @@ const START_PATIENCE_MS = 30_000;
 const CLOSE_PATIENCE_MS = 2000;
 const STARTING: Refusal = { status: 503, message: 'the server is starting', headers: { 'retry-after': '2' } };
 
-export interface FrontDoorSettings {
+export interface HttpServerSettings {
   host: string;
   port: number;
   token?: string;
@@ -21,13 +21,13 @@ export function refuse(response: ServerResponse, { status, message, headers }: R
 }
 
 /** The HTTP server. It listens before the apps start, so that a taken port fails at once and probes get answers. */
-export class FrontDoor {
+export class HttpServer {
   private readonly server = createServer((request, response) => this.receive(request, response));
   private routes: RequestListener | undefined;
   private announce!: (routes: RequestListener) => void;
   private readonly opened = new Promise<RequestListener>((resolve) => (this.announce = resolve));
 
-  constructor(private readonly settings: FrontDoorSettings) {}
+  constructor(private readonly settings: HttpServerSettings) {}
 
   /** Returns the address to reach it by. */
   async listen(): Promise<string> {
