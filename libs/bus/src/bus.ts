@@ -54,6 +54,8 @@ export class BusUnavailableError extends Error {}
 
 /** At-least-once delivery between stages. Topic and group names are given without the deployment's prefix. */
 export interface Bus {
+  /** What `status` calls a deployment on this bus. */
+  readonly deployment?: 'embedded' | 'cluster';
   /** Connects, and creates the topics that are missing. */
   open(topics: string[]): Promise<void>;
   /** Resolves once the messages are durable. */
@@ -63,12 +65,9 @@ export interface Bus {
   lag(group: string, topic: string): Promise<number>;
   /** Messages ever published to the topic. */
   published(topic: string): Promise<number>;
+  /** Reads any topic again, by its full name. A bus that deletes what was consumed has no such method. */
+  history?(topic: string, range: HistoryRange): AsyncIterable<HistoryPage>;
   close(): Promise<void>;
-}
-
-/** A bus that keeps what was consumed, as Kafka does. The topic's name is taken as given, with no prefix. */
-export interface TopicHistory {
-  history(topic: string, range: HistoryRange): AsyncIterable<HistoryPage>;
 }
 
 /** Where a bus reports the faults that it recovers from. A pino logger fits. */

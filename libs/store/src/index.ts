@@ -11,3 +11,4 @@ export * from './read-only.js';
 export * from './search-terms.js';
 export * from './settings.js';
 export * from './summary.repository.js';
+export * from './feed.repository.js';

@@ -1,4 +1,4 @@
-import type { IncomingMessage, TopicHistory } from '#bus';
+import type { Bus, IncomingMessage } from '#bus';
 import { decodePost } from '#contracts';
 import { cleanPost, type Post } from '#posts';
 import type { ReplayEntity, ReplayPosition, ReplayRepository } from '#store';
@@ -37,7 +37,8 @@ function postsOf({ value }: IncomingMessage): Post[] {
   }
 }
 
-export async function* topicPages(bus: TopicHistory, replay: ReplayEntity): AsyncGenerator<ReplayPage> {
+export async function* topicPages(bus: Bus, replay: ReplayEntity): AsyncGenerator<ReplayPage> {
+  if (!bus.history) throw new Error('this server has no Kafka');
   const { kafka_topic: topic, hashtag, from, to } = replay.request;
   const range = {
     from: from ? new Date(from) : undefined,

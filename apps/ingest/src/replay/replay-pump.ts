@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type { Logger } from 'pino';
-import { type Bus, BusUnavailableError, KafkaBus } from '#bus';
+import { type Bus, BusUnavailableError } from '#bus';
 import { encodePost, INPUT_TOPICS } from '#contracts';
 import { ReplaySignal, StatusService } from '#pipeline';
 import { BUS, LOG, messageOf } from '#platform';
@@ -76,9 +76,7 @@ export class ReplayPump implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private pagesOf(replay: ReplayEntity): AsyncGenerator<ReplayPage> {
-    if (!replay.request.kafka_topic) return storedPages(this.replays, replay);
-    if (!(this.bus instanceof KafkaBus)) throw new Error('this server has no Kafka');
-    return topicPages(this.bus, replay);
+    return replay.request.kafka_topic ? topicPages(this.bus, replay) : storedPages(this.replays, replay);
   }
 
   /** Keeps the lease and the progress fresh while it waits. False when the replay is no longer ours to go on with. */

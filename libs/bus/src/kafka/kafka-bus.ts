@@ -8,7 +8,6 @@ import type {
   HistoryRange,
   OutgoingMessage,
   Subscription,
-  TopicHistory,
 } from '../bus.js';
 import { Dispatcher } from '../dispatcher.js';
 import { createClient, explain, FETCH, RETRY } from './client.js';
@@ -45,7 +44,8 @@ async function explained<Result>(work: () => Promise<Result>): Promise<Result> {
 }
 
 /** The bus of a cluster. Each method throws a BusUnavailableError while the brokers cannot be reached. */
-export class KafkaBus implements Bus, TopicHistory {
+export class KafkaBus implements Bus {
+  readonly deployment = 'cluster';
   private readonly kafka: Kafka;
   private readonly admin: Admin;
   private readonly producer: Producer;
