@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { pageSchema, trendsSchema } from '#contracts';
 import { readPosts } from '#posts';
 import type { StoreSettings } from '#store';
 import { eventsOf, startConsole, summarized } from './console.fixture.js';
-import { pageSchema, trendsSchema } from './answers.js';
 
 const RAIN = '江城今夜有大暴雨，请减少外出';
 const TRICKY = `=1+1 <script>alert("x")</script> 100% O'Neil a_b\\`;

@@ -1,3 +1,4 @@
 export * from './api.js';
 export * from './messages.js';
 export * from './topics.js';
+export * from './summaries.js';

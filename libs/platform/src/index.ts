@@ -7,3 +7,4 @@ export * from './log.js';
 export * from './metrics.js';
 export * from './tokens.js';
 export * from './within.js';
+export * from './http/client-signal.js';

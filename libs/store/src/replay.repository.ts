@@ -6,6 +6,9 @@ import { ReplayEntity } from './entities/replay.entity.js';
 const LEASE = '10 seconds';
 const UNFINISHED: Replay['state'][] = ['running', 'paused', 'failed'];
 
+export type { ReplayPosition } from './entities/replay.entity.js';
+export type LeasedReplay = Readonly<ReplayEntity>;
+
 export type ReplayAdvance = Partial<
   Pick<ReplayEntity, 'state' | 'position' | 'total' | 'sent' | 'done' | 'unreadable'>
 >;
@@ -28,7 +31,7 @@ function storedRange({ hashtag }: ReplayRequest): { from: string; time: string }
   return { from, time };
 }
 
-function rangeParameters({ request, createdAt }: ReplayEntity): unknown[] {
+function rangeParameters({ request, createdAt }: LeasedReplay): unknown[] {
   return [request.hashtag, request.from, request.to, createdAt];
 }
 
@@ -89,7 +92,7 @@ export class ReplayRepository {
   }
 
   /** Takes or renews the lease on the oldest running replay, unless another process holds it. */
-  async lease(holder: string): Promise<ReplayEntity | undefined> {
+  async lease(holder: string): Promise<LeasedReplay | undefined> {
     const [rows] = await this.dataSource.query<[{ id: number }[], number]>(
       `update zhaiyao_private.replays set leased_by = $1, leased_until = now() + interval '${LEASE}'
        where id = (select min(id) from zhaiyao_private.replays where state = 'running')
@@ -101,11 +104,11 @@ export class ReplayRepository {
   }
 
   /** Changes nothing if the replay has been stopped, started over or advanced since it was read. */
-  async advance({ id, sent }: ReplayEntity, changes: ReplayAdvance): Promise<void> {
+  async advance({ id, sent }: LeasedReplay, changes: ReplayAdvance): Promise<void> {
     await this.replays.update({ id, sent, state: 'running' }, changes);
   }
 
-  async countStored(replay: ReplayEntity): Promise<number> {
+  async countStored(replay: LeasedReplay): Promise<number> {
     const [{ count }] = await this.dataSource.query<[{ count: number }]>(
       `select count(*)::integer from ${storedRange(replay.request).from}`,
       rangeParameters(replay),
@@ -115,7 +118,7 @@ export class ReplayRepository {
 
   /** The next posts of a replay, in an order that its own new rows do not change. */
   async nextStored(
-    replay: ReplayEntity,
+    replay: LeasedReplay,
     limit: number,
   ): Promise<{ posts: Post[]; position?: StoredPosition }> {
     const { from, time } = storedRange(replay.request);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { storableText } from '#contracts';
 import { parseDate } from '#posts';
+import type { TimelinePosition } from '#store';
 import { KINDS, TONES } from '#summarize';
 
 const MOST_WORDS = 10;
@@ -47,16 +48,14 @@ const words = storableText
   .refine((all) => all.length <= MOST_WORDS, `at most ${MOST_WORDS} words`);
 const hashtag = storableText.max(200).transform((text) => text.replace(/^#|#$/g, ''));
 
-/** A place in the timeline. */
-export interface Position {
-  time: Date;
-  seq: string;
-}
-export const cursorOf = ({ time, seq }: Position): string => `${time.getTime()}_${seq}`;
+export const cursorOf = ({ time, seq }: TimelinePosition): string => `${time.getTime()}_${seq}`;
 const cursor = z
   .string()
   .regex(CURSOR, 'expected the next_cursor of an earlier answer')
-  .transform((text): Position => ({ time: new Date(Number(text.split('_')[0])), seq: text.split('_')[1] }));
+  .transform((text): TimelinePosition => ({
+    time: new Date(Number(text.split('_')[0])),
+    seq: text.split('_')[1],
+  }));
 
 export const filterSchema = z.object({
   q: optional(words, 'Words, separated by spaces, that must all be in the post, its title or its summary'),
@@ -68,7 +67,6 @@ export const filterSchema = z.object({
   exclude_kind: someOf(KINDS, 'All posts, those without a kind too, but for these kinds'),
   tone: someOf(TONES, 'Only posts in these tones'),
 });
-export type Filter = z.output<typeof filterSchema>;
 
 const collapse = z.stringbool().describe('Give only the newest of the posts that have the same cleaned text');
 
@@ -77,7 +75,6 @@ export const searchSchema = filterSchema.extend({
   cursor: optional(cursor, 'The next_cursor of the page before'),
   limit: z.coerce.number().int().min(1).max(500).default(50).describe('The most items in a page'),
 });
-export type Search = z.output<typeof searchSchema>;
 
 export const exportSchema = filterSchema.extend({ collapse: collapse.prefault('false') });
 

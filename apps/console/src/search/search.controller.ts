@@ -3,12 +3,11 @@ import { Controller, Get, Query, Res } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
 import type { Response } from 'express';
 import type { z } from 'zod';
-import { openApiSchema, validated } from '#platform';
-import { spreadsheetCsv } from '#store';
+import { type Item, type Page, pageSchema, type Trends, trendsSchema } from '#contracts';
+import { ClientSignal, openApiSchema, validated } from '#platform';
+import { type Filter, type Found, type Search, SearchRepository, spreadsheetCsv } from '#store';
 import { ApiQueries } from './api-queries.js';
-import { type Item, type Page, pageSchema, type Trends, trendsSchema } from '../answers.js';
-import { exportSchema, type Filter, filterSchema, type Search, searchSchema } from './schemas.js';
-import { SummaryQueries } from './summary-queries.js';
+import { cursorOf, exportSchema, filterSchema, searchSchema } from './schemas.js';
 
 const EXPORT_PAGE = 500;
 const EXPORTED: (keyof Item)[] = [
@@ -34,22 +33,30 @@ const EXPORTED: (keyof Item)[] = [
 @ApiTags('summaries')
 @Controller('v1/summaries')
 export class SearchController {
-  constructor(private readonly queries: SummaryQueries) {}
+  constructor(private readonly summaries: SearchRepository) {}
 
   @Get()
   @ApiOperation({ summary: 'Search the summaries, newest post first' })
   @ApiQueries(searchSchema)
   @ApiOkResponse({ schema: openApiSchema(pageSchema) })
-  search(@Query(validated(searchSchema)) search: Search): Promise<Page> {
-    return this.queries.search(search);
+  async search(
+    @Query(validated(searchSchema)) search: Search,
+    @ClientSignal() signal: AbortSignal,
+  ): Promise<Page> {
+    const lastSeq = await this.summaries.lastSeq();
+    const { items, next } = await this.summaries.search(search, signal);
+    return { items, next_cursor: next ? cursorOf(next) : null, last_event_id: String(lastSeq) };
   }
 
   @Get('trends')
   @ApiOperation({ summary: 'Posts over time and the top hashtags, among the newest 100,000 matching posts' })
   @ApiQueries(filterSchema)
   @ApiOkResponse({ schema: openApiSchema(trendsSchema) })
-  trends(@Query(validated(filterSchema)) filter: Filter): Promise<Trends> {
-    return this.queries.trends(filter);
+  trends(
+    @Query(validated(filterSchema)) filter: Filter,
+    @ClientSignal() signal: AbortSignal,
+  ): Promise<Trends> {
+    return this.summaries.trends(filter, signal);
   }
 
   @Get('export')
@@ -59,25 +66,25 @@ export class SearchController {
   @ApiOkResponse({ schema: { type: 'string' } })
   async export(
     @Query(validated(exportSchema)) filter: z.output<typeof exportSchema>,
+    @ClientSignal() signal: AbortSignal,
     @Res() response: Response,
   ): Promise<void> {
-    const search = { ...filter, cursor: undefined, limit: EXPORT_PAGE };
+    const search = { ...filter, limit: EXPORT_PAGE };
     // Before the headers, so that a database that is down gives an error and not an empty file.
-    const first = await this.queries.search(search);
+    const first = await this.summaries.search(search, signal);
     response.attachment('summaries.csv');
     // A later fault cuts the connection, which the client sees as a failed download.
-    await pipeline(spreadsheetCsv(EXPORTED, this.rowsFrom(first, search)), response).catch(() => undefined);
+    await pipeline(spreadsheetCsv(EXPORTED, this.rowsFrom(first, search, signal)), response).catch(
+      () => undefined,
+    );
   }
 
   /** A query for each page, so that a slow download holds no connection to the database. */
-  private async *rowsFrom(first: Page, search: Search): AsyncGenerator<unknown[]> {
+  private async *rowsFrom(first: Found, search: Search, signal: AbortSignal): AsyncGenerator<unknown[]> {
     for (let page = first; ;) {
       yield* page.items.map((item) => EXPORTED.map((column) => item[column]));
-      if (!page.next_cursor) return;
-      page = await this.queries.search({
-        ...search,
-        cursor: searchSchema.shape.cursor.parse(page.next_cursor),
-      });
+      if (!page.next) return;
+      page = await this.summaries.search({ ...search, cursor: page.next }, signal);
     }
   }
 }

@@ -4,18 +4,18 @@ import { ApiHeader, ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@n
 import type { Response } from 'express';
 import type { Logger } from 'pino';
 import type { z } from 'zod';
-import { LOG, openApiSchema, validated } from '#platform';
+import { itemSchema } from '#contracts';
+import { ClientSignal, LOG, openApiSchema, validated } from '#platform';
+import { SearchRepository } from '#store';
 import { ApiQueries } from '../search/api-queries.js';
-import { itemSchema } from '../answers.js';
 import { eventIdSchema, streamSchema } from '../search/schemas.js';
-import { SummaryQueries } from '../search/summary-queries.js';
 import { SummaryStream } from './summary-stream.js';
 
 @ApiTags('summaries')
 @Controller('v1/summaries')
 export class StreamController {
   constructor(
-    private readonly queries: SummaryQueries,
+    private readonly repository: SearchRepository,
     private readonly summaries: SummaryStream,
     @Inject(LOG) private readonly log: Logger,
   ) {}
@@ -29,16 +29,15 @@ export class StreamController {
   async stream(
     @Query(validated(streamSchema)) { after, ...filter }: z.output<typeof streamSchema>,
     @Headers('last-event-id') lastEventId: string | undefined,
+    @ClientSignal() gone: AbortSignal,
     @Res() response: Response,
   ): Promise<void> {
-    const gone = new AbortController();
-    response.on('close', () => gone.abort());
     const resumeAfter = validated(eventIdSchema).transform(lastEventId, { type: 'custom' }) ?? after;
-    const lastSeq = await this.queries.lastSeq();
+    const lastSeq = await this.repository.lastSeq();
     const position = Math.min(resumeAfter ?? lastSeq, lastSeq);
 
     response.type('text/event-stream').set({ 'cache-control': 'no-store', 'x-accel-buffering': 'no' });
-    const signal = AbortSignal.any([gone.signal, this.summaries.stopped]);
+    const signal = AbortSignal.any([gone, this.summaries.stopped]);
     // After any fault the client reconnects, and loses nothing.
     await pipeline(this.summaries.events(filter, position, lastSeq, signal), response, { signal }).catch(
       (error: Error) => {

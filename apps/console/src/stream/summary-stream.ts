@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
-import type { Filter } from '../search/schemas.js';
-import { SummaryQueries } from '../search/summary-queries.js';
+import { type Filter, SearchRepository } from '#store';
 
 const POLL_MS = 250;
 const HEARTBEAT_MS = 15_000;
@@ -13,7 +12,7 @@ export class SummaryStream implements OnModuleDestroy {
   private readonly stopping = new AbortController();
   private nextPoll?: Promise<number>;
 
-  constructor(private readonly queries: SummaryQueries) {}
+  constructor(private readonly repository: SearchRepository) {}
 
   /** Aborts when the server stops, which waits for every open response. */
   get stopped(): AbortSignal {
@@ -38,7 +37,7 @@ export class SummaryStream implements OnModuleDestroy {
       let events = '';
       if (position < lastSeq) {
         const upTo = Math.min(lastSeq, position + ROWS_PER_READ);
-        const rows = await this.queries.storedBetween(filter, position, upTo);
+        const rows = await this.repository.storedBetween(filter, position, upTo, signal);
         events = rows.map(({ seq, item }) => `id: ${seq}\ndata: ${JSON.stringify(item)}\n\n`).join('');
         position = upTo;
       } else {
@@ -53,7 +52,7 @@ export class SummaryStream implements OnModuleDestroy {
   /** One query for all who wait, and none while nobody listens. PGlite has no LISTEN. */
   private poll(): Promise<number> {
     this.nextPoll ??= sleep(POLL_MS, undefined, { signal: this.stopped })
-      .then(() => this.queries.lastSeq())
+      .then(() => this.repository.lastSeq())
       .finally(() => (this.nextPoll = undefined));
     return this.nextPoll;
   }

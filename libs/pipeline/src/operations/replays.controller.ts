@@ -11,7 +11,7 @@ import {
 } from '@nestjs/common';
 import { ApiBody, ApiOperation, ApiParam, ApiResponse, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
-import { type Bus, KafkaBus } from '#bus';
+import type { Bus } from '#bus';
 import { type Replay, type ReplayRequest, replayRequestSchema, replaySchema } from '#contracts';
 import { ReplayRepository } from '#store';
 import { BUS, openApiSchema, validated } from '#platform';
@@ -41,7 +41,7 @@ export class ReplaysController {
   @ApiBody({ schema: openApiSchema(replayRequestSchema) })
   async start(@Body(validated(replayRequestSchema)) request: ReplayRequest): Promise<Replay> {
     const { kafka_topic: topic, from, to } = request;
-    if (topic && !(this.bus instanceof KafkaBus)) {
+    if (topic && !this.bus.history) {
       throw new BadRequestException(
         'this server has no Kafka: start it with KAFKA_BROKERS, or replay the stored posts',
       );

@@ -1,5 +1,5 @@
-import { searchTerms } from '#store';
-import type { Filter } from './schemas.js';
+import { searchTerms } from '../search-terms.js';
+import type { Filter } from './filter.js';
 
 /** Collects a query's values, so that none is ever written into its text. */
 export class Parameters {

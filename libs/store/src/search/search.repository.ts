@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
+import { type Item, rowSchema, type Trends } from '#contracts';
+import { cancellable, type Read } from '../cancellable.js';
 import { all, inRange, opaque, Parameters, rowTests, termsOf } from './conditions.js';
-import { type Item, type Page, rowSchema, type Trends } from '../answers.js';
-import { cursorOf, type Filter, type Position, type Search } from './schemas.js';
+import type { Filter, Search, TimelinePosition } from './filter.js';
 
 /** Up to this many posts with a search's terms are sorted. With more, walking the timeline fills a page sooner. */
 const MOST_CANDIDATES = 2000;
-export const MOST_COUNTED_POSTS = 100_000;
+const MOST_COUNTED_POSTS = 100_000;
 const MOST_BUCKETS = 60;
 const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];
 const BUCKET_SECONDS = [
@@ -28,11 +29,16 @@ const COLUMNS = `s.seq, s.timeline_at, ${Object.keys(rowSchema.shape)
   .join(', ')}`;
 
 type Row = Omit<Item, 'copies'> & { seq: string; timeline_at: Date };
-type Selection = Filter & { collapse?: boolean; cursor?: Position; limit: number };
 
-/** The console's reads, each bounded by an index or a limit. */
+export interface Found {
+  items: Item[];
+  /** The cursor of the next page, if there is one. */
+  next?: TimelinePosition;
+}
+
+/** Reads of the newest summaries, each bounded by an index or a limit. */
 @Injectable()
-export class SummaryQueries {
+export class SearchRepository {
   constructor(private readonly dataSource: DataSource) {}
 
   /** Rows get their seq in commit order, so every row up to this one can be read. */
@@ -43,37 +49,43 @@ export class SummaryQueries {
     return Number(value);
   }
 
-  async search(search: Search): Promise<Page> {
-    const lastSeq = await this.lastSeq();
+  async search(search: Search, signal?: AbortSignal): Promise<Found> {
+    const read = cancellable(this.dataSource, signal);
     const parameters = new Parameters();
-    const sql = await this.newestFirst(COLUMNS, { ...search, limit: search.limit + 1 }, parameters);
-    const rows = await this.dataSource.query<Row[]>(sql, parameters.values);
+    const sql = await this.newestFirst(COLUMNS, { ...search, limit: search.limit + 1 }, parameters, read);
+    const rows = await read<Row[]>(sql, parameters.values);
     const last = rows.length > search.limit ? rows[search.limit - 1] : undefined;
     return {
-      items: await this.withCopies(rows.slice(0, search.limit)),
-      next_cursor: last ? cursorOf({ time: last.timeline_at, seq: last.seq }) : null,
-      last_event_id: String(lastSeq),
+      items: await this.withCopies(rows.slice(0, search.limit), read),
+      next: last && { time: last.timeline_at, seq: last.seq },
     };
   }
 
   /** The matching rows with after < seq <= upTo, in the order in which they were stored. */
-  async storedBetween(filter: Filter, after: number, upTo: number): Promise<{ seq: string; item: Item }[]> {
+  async storedBetween(
+    filter: Filter,
+    after: number,
+    upTo: number,
+    signal?: AbortSignal,
+  ): Promise<{ seq: string; item: Item }[]> {
+    const read = cancellable(this.dataSource, signal);
     const parameters = new Parameters();
     const tests = opaque([...inRange(filter, 's', parameters), ...rowTests(filter, 's', parameters)]);
-    const rows = await this.dataSource.query<Row[]>(
+    const rows = await read<Row[]>(
       `select ${COLUMNS} from zhaiyao_private.summaries s
        where seq > ${parameters.add(after, 'bigint')} and seq <= ${parameters.add(upTo, 'bigint')} and ${all(tests)}
        order by seq`,
       parameters.values,
     );
-    return (await this.withCopies(rows)).map((item, index) => ({ seq: rows[index].seq, item }));
+    return (await this.withCopies(rows, read)).map((item, index) => ({ seq: rows[index].seq, item }));
   }
 
-  async trends(filter: Filter): Promise<Trends> {
+  async trends(filter: Filter, signal?: AbortSignal): Promise<Trends> {
+    const read = cancellable(this.dataSource, signal);
     const parameters = new Parameters();
     const selection = { ...filter, limit: MOST_COUNTED_POSTS };
-    const matching = await this.newestFirst('s.timeline_at, s.hashtags', selection, parameters);
-    const [trends] = await this.dataSource.query<[Omit<Trends, 'truncated'>]>(
+    const matching = await this.newestFirst('s.timeline_at, s.hashtags', selection, parameters, read);
+    const [trends] = await read<[Omit<Trends, 'truncated'>]>(
       `with matching as materialized (${matching}),
        span as (select count(*)::integer as posts, extract(epoch from max(timeline_at) - min(timeline_at)) as seconds from matching),
        bucket as materialized (
@@ -97,9 +109,14 @@ export class SummaryQueries {
   }
 
   /** A query for the newest matching posts, which reads the index that reaches them soonest. */
-  private async newestFirst(columns: string, selection: Selection, parameters: Parameters): Promise<string> {
+  private async newestFirst(
+    columns: string,
+    selection: Search,
+    parameters: Parameters,
+    read: Read,
+  ): Promise<string> {
     const { hashtag, fingerprint, cursor, collapse, limit } = selection;
-    const candidates = await this.candidates(selection);
+    const candidates = await this.candidates(selection, read);
     let from = 'zhaiyao_private.summaries s';
     let ordered = 's';
     const conditions = ['s.newest'];
@@ -135,10 +152,10 @@ export class SummaryQueries {
   }
 
   /** The posts that have all of the filter's terms, unless they are many. */
-  private async candidates(filter: Filter): Promise<string[] | undefined> {
+  private async candidates(filter: Filter, read: Read): Promise<string[] | undefined> {
     const terms = termsOf(filter);
     if (terms.length === 0) return undefined;
-    const rows = await this.dataSource.query<{ seq: string }[]>(
+    const rows = await read<{ seq: string }[]>(
       `with found as materialized (select seq from zhaiyao_private.summaries where newest and terms @> $1::integer[])
        select seq from found limit ${MOST_CANDIDATES + 1}`,
       [terms],
@@ -146,9 +163,9 @@ export class SummaryQueries {
     return rows.length > MOST_CANDIDATES ? undefined : rows.map(({ seq }) => seq);
   }
 
-  private async withCopies(rows: Row[]): Promise<Item[]> {
+  private async withCopies(rows: Row[], read: Read): Promise<Item[]> {
     if (rows.length === 0) return [];
-    const groups = await this.dataSource.query<{ wanted: string; copies: number }[]>(
+    const groups = await read<{ wanted: string; copies: number }[]>(
       `select wanted, (select count(*)::integer from zhaiyao_private.summaries where newest and fingerprint = wanted) as copies
        from unnest($1::text[]) wanted`,
       [[...new Set(rows.map(({ fingerprint }) => fingerprint))]],

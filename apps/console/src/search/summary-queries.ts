@@ -1,0 +1,1 @@
+export { SearchRepository as SummaryQueries } from '#store';

@@ -1,0 +1,24 @@
+/** Which posts a read is about. Every part that is given must match. */
+export interface Filter {
+  q?: string[];
+  hashtag?: string;
+  from?: Date;
+  to?: Date;
+  fingerprint?: string;
+  kind?: string[];
+  exclude_kind?: string[];
+  tone?: string[];
+}
+
+/** A place in the timeline. */
+export interface TimelinePosition {
+  time: Date;
+  seq: string;
+}
+
+export interface Search extends Filter {
+  /** Gives only the newest of the posts that have the same cleaned text. */
+  collapse?: boolean;
+  cursor?: TimelinePosition;
+  limit: number;
+}
