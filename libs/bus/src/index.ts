@@ -4,3 +4,4 @@ export * from './embedded/embedded-bus.js';
 export * from './embedded/log-migration.js';
 export * from './kafka/kafka-bus.js';
 export * from './kafka/kafka-settings.js';
+export * from './embedded/log-schema.js';

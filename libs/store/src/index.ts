@@ -13,3 +13,4 @@ export * from './summary.repository.js';
 export * from './feed.repository.js';
 export type * from './search/filter.js';
 export * from './search/search.repository.js';
+export * from './claim.js';

@@ -1,4 +1,5 @@
 import { InitialSchema } from './001-initial.js';
 import { Titles } from './002-titles.js';
+import { FeedLeases } from './003-feed-leases.js';
 
-export const MIGRATIONS = [InitialSchema, Titles];
+export const MIGRATIONS = [InitialSchema, Titles, FeedLeases];
