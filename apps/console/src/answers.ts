@@ -76,3 +76,13 @@ export const previewSchema = rowSchema
     }),
   });
 export type Preview = z.infer<typeof previewSchema>;
+
+/** The answer of `POST /v1/summarize`, whose items are the lines of `zhaiyao summarize`. */
+export const summarizedSchema = z.object({
+  items: z.array(
+    rowSchema
+      .omit({ post_id: true, summarized_at: true, selector: true, search: true, fingerprint: true })
+      .extend({ id: z.string() }),
+  ),
+});
+export type Summarized = z.infer<typeof summarizedSchema>;

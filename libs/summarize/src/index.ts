@@ -5,3 +5,7 @@ export * from './summarizer.js';
 export * from './types.js';
 export * from './pools/pools.js';
 export * from './text-pipeline.js';
+export * from './invalid-post-error.js';
+export * from './summary-rows.js';
+export type { SummaryRow } from './public-types.js';
+export { Summarizer as TextSummarizer } from './public.js';

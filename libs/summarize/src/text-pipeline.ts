@@ -7,11 +7,16 @@ import type { PostText, SelectedPost, SelectorSettings, SummarizerSettings, Summ
 
 export type ModelSettings = Omit<SelectorSettings & SummarizerSettings, 'threads'> & { pkuseg: string[] };
 
+export interface TextResult {
+  prepared: SelectedPost;
+  summary: Summary;
+}
+
 /** The three stages joined by plain calls, with no bus and no database. */
 export interface TextPipeline {
   /** How many texts to keep under way for full batches. */
   capacity: number;
-  summarize(post: PostText): Promise<{ prepared: SelectedPost; summary: Summary }>;
+  summarize(post: PostText): Promise<TextResult>;
   close(): Promise<void>;
 }
 

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { Readable } from 'node:stream';
-import { type ModelSettings, openTextPipeline } from '#summarize';
-import { PostInferenceError } from '#workers';
+import { InvalidPostError, type ModelSettings, TextSummarizer as Summarizer } from '#summarize';
 import { countOf, type PlacedPost, type ReaderSettings, ReadReport } from '#posts';
 import { Progress, totalBytes } from './progress.js';
 
@@ -12,20 +11,17 @@ export async function summarizeFiles(
 ): Promise<boolean> {
   const progress = new Progress();
   const report = new ReadReport(progress.tell);
-  const pipeline = await openTextPipeline({ ...settings, onWarning: progress.tell });
+  const { model, beam, selector, bert, pkuseg, engine, device } = settings;
+  const options = { model, beam, selector, bert, pkuseg, engine, device };
+  const summarizer = await Summarizer.open({ ...options, onWarning: progress.tell });
 
   async function lineOf({ post, place }: PlacedPost): Promise<string> {
     try {
-      const { prepared, summary: result } = await pipeline.summarize(post);
-      const { summary, method, pieces, keywords, score, modelVersion: model_version } = result;
-      const { title, kind, tone, cut } = result;
-      const { id, source, author, url, created_at: posted_at, text } = post;
-      const { headline, hashtags } = prepared;
-      const about = { source, author, url, posted_at, text, headline, hashtags, title, kind, tone, cut };
-      return `${JSON.stringify({ id, summary, method, pieces, keywords, score, model_version, ...about })}\n`;
+      const [row] = await summarizer.summarize([post]);
+      return `${JSON.stringify(row)}\n`;
     } catch (error) {
-      if (!(error instanceof PostInferenceError)) throw error;
-      report.reject(place, error.message);
+      if (!(error instanceof InvalidPostError)) throw error;
+      report.reject(place, error.reason);
       return '';
     }
   }
@@ -34,14 +30,15 @@ export async function summarizeFiles(
   if (!process.stdout.isTTY) progress.start('summarizing', await totalBytes(paths));
   try {
     const posts = Readable.from(report.read(paths, settings, progress.advance));
+    const lines: AsyncIterable<string> = posts.map(lineOf, { concurrency: summarizer.capacity });
     let count = 0;
-    for await (const line of posts.map(lineOf, { concurrency: pipeline.capacity }) as AsyncIterable<string>) {
+    for await (const line of lines) {
       progress.note(countOf(++count, 'post'));
       if (!process.stdout.write(line)) await once(process.stdout, 'drain');
     }
   } finally {
     progress.stop();
-    await pipeline.close();
+    await summarizer.close();
   }
   return report.finish();
 }

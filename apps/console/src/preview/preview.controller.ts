@@ -1,5 +1,6 @@
-import { BadRequestException, Body, Controller, HttpCode, Post } from '@nestjs/common';
+import { BadRequestException, Body, Controller, HttpCode, Post, Res } from '@nestjs/common';
 import { ApiBody, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import type { Response } from 'express';
 import { z } from 'zod';
 import { acceptPost, PostError } from '#posts';
 import { openApiSchema, validated } from '#platform';
@@ -21,9 +22,12 @@ export class PreviewController {
   @ApiOperation({ summary: 'Summarize one text and show its word lattice, storing nothing' })
   @ApiBody({ schema: openApiSchema(requestSchema) })
   @ApiOkResponse({ schema: openApiSchema(previewSchema) })
-  async preview(@Body(validated(requestSchema)) request: z.infer<typeof requestSchema>): Promise<Preview> {
+  async preview(
+    @Body(validated(requestSchema)) request: z.infer<typeof requestSchema>,
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<Preview> {
     try {
-      return await this.previews.preview(acceptPost(request).post);
+      return await this.previews.preview(acceptPost(request).post, response);
     } catch (error) {
       throw error instanceof PostError ? new BadRequestException(error.message) : error;
     }

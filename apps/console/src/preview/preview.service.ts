@@ -1,72 +1,97 @@
 import {
   HttpException,
+  HttpStatus,
   type OnModuleDestroy,
   ServiceUnavailableException,
   UnprocessableEntityException,
 } from '@nestjs/common';
-import { PostInferenceError } from '#workers';
+import type { Response } from 'express';
+import { messageOf } from '#platform';
 import type { Post } from '#posts';
-import type { Preview } from '../answers.js';
-import { type ModelSettings, openTextPipeline, type TextPipeline } from '#summarize';
+import {
+  InvalidPostError,
+  type ModelSettings,
+  openTextPipeline,
+  rowOf,
+  summarizePosts,
+  type SummaryRow,
+  type TextPipeline,
+} from '#summarize';
+import { PostInferenceError } from '#workers';
+import { type Preview, previewSchema } from '../answers.js';
 
+export const MAX_POSTS_UNDER_WAY = 2000;
+const RETRY_AFTER_SECONDS = 2;
 const IDLE_MS = 5 * 60_000;
-const MOST_AT_ONCE = 32;
 
-/** Summarizes a text without storing it. Its worker starts on first use, and ends when it has been idle. */
+/** Summarizes posts without storing them. Its workers start on first use, and end when they have been idle. */
 export class PreviewService implements OnModuleDestroy {
   private pipeline?: Promise<TextPipeline>;
   private idleTimer?: NodeJS.Timeout;
   private underWay = 0;
 
-  constructor(private readonly settings: ModelSettings) {}
+  constructor(private readonly settings: ModelSettings & { workers?: number }) {}
 
-  async preview(post: Post): Promise<Preview> {
-    if (this.underWay >= MOST_AT_ONCE) throw new HttpException('too many previews at once: try again', 429);
-    this.underWay++;
-    clearTimeout(this.idleTimer);
-    try {
-      this.pipeline ??= openTextPipeline({ ...this.settings, workers: 1, threads: 1 });
-      const { prepared, summary: result } = await (await this.pipeline).summarize(post);
-      const { headline, hashtags, lattice, offsets } = prepared;
-      const {
-        summary,
-        method,
-        pieces,
-        keywords,
-        title,
-        kind,
-        tone,
-        cut,
-        modelVersion: model_version,
-      } = result;
-      return {
-        text: post.text,
-        headline,
-        hashtags,
-        summary,
-        method,
-        pieces,
-        keywords,
-        model_version,
-        title,
-        kind,
-        tone,
-        cut,
-        lattice: { ...lattice, offsets },
-      };
-    } catch (error) {
-      if (error instanceof PostInferenceError) throw new UnprocessableEntityException(error.message);
-      await this.onModuleDestroy();
-      throw new ServiceUnavailableException(`the model cannot run here: ${(error as Error).message}`);
-    } finally {
-      if (--this.underWay === 0)
-        this.idleTimer = setTimeout(() => void this.onModuleDestroy(), IDLE_MS).unref();
-    }
+  preview(post: Post, response: Response): Promise<Preview> {
+    return this.withPipeline(1, response, async (pipeline) => {
+      const result = await pipeline.summarize(post);
+      const { lattice, offsets } = result.prepared;
+      return previewSchema.parse({ ...rowOf(post, result), lattice: { ...lattice, offsets } });
+    });
+  }
+
+  /** Stops when the caller hangs up. */
+  summarize(posts: Post[], response: Response): Promise<SummaryRow[]> {
+    const hungUp = new AbortController();
+    response.once('close', () => hungUp.abort());
+    return this.withPipeline(posts.length, response, (pipeline) =>
+      summarizePosts(pipeline, posts, hungUp.signal),
+    );
   }
 
   async onModuleDestroy(): Promise<void> {
     const opened = this.pipeline?.catch(() => undefined);
     this.pipeline = undefined;
     await (await opened)?.close();
+  }
+
+  private async withPipeline<Result>(
+    posts: number,
+    response: Response,
+    work: (pipeline: TextPipeline) => Promise<Result>,
+  ): Promise<Result> {
+    if (this.underWay + posts > MAX_POSTS_UNDER_WAY) {
+      response.setHeader('retry-after', RETRY_AFTER_SECONDS);
+      const limit = MAX_POSTS_UNDER_WAY.toLocaleString('en');
+      throw new HttpException(
+        `more than the limit of ${limit} posts would be under way: try again`,
+        HttpStatus.TOO_MANY_REQUESTS,
+      );
+    }
+    this.underWay += posts;
+    clearTimeout(this.idleTimer);
+    try {
+      return await work(await (this.pipeline ??= this.open()));
+    } catch (error) {
+      if (error instanceof InvalidPostError || error instanceof PostInferenceError)
+        throw new UnprocessableEntityException(error.message);
+      throw new ServiceUnavailableException(`the model cannot run here: ${messageOf(error)}`);
+    } finally {
+      this.underWay -= posts;
+      if (this.underWay === 0) {
+        clearTimeout(this.idleTimer);
+        this.idleTimer = setTimeout(() => void this.onModuleDestroy(), IDLE_MS).unref();
+      }
+    }
+  }
+
+  /** One worker by default, since the pipeline's own may be on the same cores. */
+  private async open(): Promise<TextPipeline> {
+    try {
+      return await openTextPipeline({ ...this.settings, workers: this.settings.workers ?? 1 });
+    } catch (error) {
+      this.pipeline = undefined;
+      throw error;
+    }
   }
 }
