@@ -7,9 +7,9 @@ import { afterAll, afterEach, expect, it, vi } from 'vitest';
 import { InferenceUnavailableError, ModelUnavailableError, PostInferenceError } from './errors.js';
 import { Pool } from './pool.js';
 
-const engineModule = join(import.meta.dirname, 'scripted-engine.fixture.mjs');
+const predictorModule = join(import.meta.dirname, 'scripted-predictor.fixture.mjs');
 const folder = mkdtempSync(join(tmpdir(), 'zhaiyao-pool-'));
-const base = { engineModule, settings: {}, device: 'cpu', workers: 1, batchTokens: 1600 } as const;
+const base = { predictorModule, settings: {}, device: 'cpu', workers: 1, batchTokens: 1600 } as const;
 const ids = (count: number) => [...Array(count).keys()];
 const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: 30_000 });
 let pool: Pool<object, { id: number; model: string; batch: number; pid: number }, string>;
@@ -122,7 +122,7 @@ it('serves several models, and names one that is missing or has changed', async 
   await expect(run('e', 'old')).rejects.toThrow('e now holds the model e, not old');
 });
 
-it("passes on the engine's error at the start, and reports a failure while no worker can restart", async () => {
+it("passes on the predictor's error at the start, and reports a failure while no worker can restart", async () => {
   const refuseIf = flagFile('refuse');
   await expect(start({ workers: 2, settings: { refuseIf } })).rejects.toThrow(
     'no CUDA device: install the driver',

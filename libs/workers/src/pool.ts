@@ -7,7 +7,7 @@ import { WorkerSet } from './worker-set.js';
 
 /** A post that takes this many workers down with it, alone, is at fault. */
 const MAX_DEATHS = 3;
-/** An engine cannot unload a model, so a worker that has been asked for more than this is replaced. */
+/** A predictor cannot unload a model, so a worker that has been asked for more than this is replaced. */
 const MAX_OTHER_MODELS = 2;
 /** For this long after a live post, replay runs in batches so small that the next one hardly waits. */
 const LIVE_MEMORY_MS = 5000;
@@ -17,7 +17,7 @@ const BATCHES_TO_RECOVER = 200;
 const TYPICAL_TOKENS = 128;
 
 export interface PoolOptions<Input> extends PoolSettings {
-  engineModule: string;
+  predictorModule: string;
   settings: unknown;
   device: Device;
   workers: number;

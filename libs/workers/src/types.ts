@@ -17,7 +17,7 @@ export interface BatchReport {
   replay: boolean;
   posts: number;
   paddedTokens: number;
-  /** How long each post waited for an engine. */
+  /** How long each post waited for a predictor. */
   queueSeconds: number[];
   inferenceSeconds: number;
 }
@@ -25,7 +25,7 @@ export interface BatchReport {
 export interface PoolSettings {
   /** Worker processes. On a CPU one for each core, up to 8; on a GPU one. */
   workers?: number;
-  /** Threads of each worker's engine. */
+  /** Threads of each worker's predictor. */
   threads?: number;
   /** The most padded lattice tokens in a batch. */
   batchTokens?: number;
@@ -37,20 +37,20 @@ export interface PoolSettings {
 }
 
 /** What a worker process runs. */
-export interface Engine<Input, Output, Info> {
+export interface Predictor<Input, Output, Info> {
   version?: string;
   info: Info;
   run(inputs: Input[]): Promise<Output[]>;
 }
 
-/** The default export of an engine module. Without a folder, it opens the model that its settings name. */
-export type OpenEngine<Settings, Input, Output, Info> = (
+/** The default export of a predictor module. Without a folder, it opens the model that its settings name. */
+export type OpenPredictor<Settings, Input, Output, Info> = (
   settings: Settings,
   folder?: string,
-) => Promise<Engine<Input, Output, Info>>;
+) => Promise<Predictor<Input, Output, Info>>;
 
 export type WorkerRequest =
-  | { open: { engineModule: string; settings: unknown } }
+  | { open: { predictorModule: string; settings: unknown } }
   | { run: { inputs: unknown[]; model?: ModelReference } };
 
 export type WorkerFault = 'post' | 'memory' | 'model' | 'died';

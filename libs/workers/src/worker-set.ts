@@ -4,7 +4,7 @@ import { WorkerProcess } from './worker-process.js';
 const RESTART_PAUSE_MS = 2000;
 
 export interface WorkerSetOptions {
-  engineModule: string;
+  predictorModule: string;
   settings: unknown;
   /** The free workers have changed. */
   onChange(): void;
@@ -31,12 +31,12 @@ export class WorkerSet<Info> {
     return [...this.all].flatMap(({ pid }) => pid ?? []);
   }
 
-  /** Adds a worker. Throws, with the worker's own message, when its engine cannot be opened. */
+  /** Adds a worker. Throws, with the worker's own message, when its predictor cannot be opened. */
   async add(): Promise<Info> {
-    const { engineModule, settings } = this.options;
+    const { predictorModule, settings } = this.options;
     const worker = new WorkerProcess();
     this.all.add(worker);
-    const reply = await worker.ask<Info>({ open: { engineModule, settings } });
+    const reply = await worker.ask<Info>({ open: { predictorModule, settings } });
     if ('fault' in reply) {
       await worker.kill();
       this.all.delete(worker);

@@ -63,7 +63,7 @@ export async function openSummarizerPool(
   const { model, engine, device, beam, threads = 1 } = settings;
   const pool = new Pool<WithText<SelectedPost>, Summary, ModelDescription>({
     ...settings,
-    engineModule: join(import.meta.dirname, 'summarizer-engine.js'),
+    predictorModule: join(import.meta.dirname, 'summarizer-predictor.js'),
     settings: { model, engine, device, beam, threads } satisfies SummarizerSettings,
     workers: settings.workers ?? defaultWorkers(device),
     batchTokens: settings.batchTokens ?? SUMMARIZER_TOKENS[device],
@@ -93,7 +93,7 @@ export async function openSelectorPool(
   if (selector !== 'bert' && !proposers) return openInProcess(selectorSettings);
   const pool = new Pool<WithText<PreparedPost>, SelectedPost, null>({
     ...settings,
-    engineModule: join(import.meta.dirname, 'selector-engine.js'),
+    predictorModule: join(import.meta.dirname, 'selector-predictor.js'),
     settings: selectorSettings,
     workers,
     batchTokens: settings.batchTokens ?? SELECTOR_TOKENS[device],

@@ -1,10 +1,10 @@
-import type { Engine } from '#workers';
+import type { Predictor } from '#workers';
 import { openSelector } from '../selector.js';
 import type { PreparedPost, SelectedPost, SelectorSettings, WithText } from '../types.js';
 
-export default async function openEngine(
+export default async function openPredictor(
   settings: SelectorSettings,
-): Promise<Engine<WithText<PreparedPost>, SelectedPost, null>> {
+): Promise<Predictor<WithText<PreparedPost>, SelectedPost, null>> {
   const selector = await openSelector(settings);
   return { info: null, run: (posts) => selector.select(posts) };
 }

@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import process from 'node:process';
 
-/** An engine whose inputs say what goes wrong. Each output tells of the batch and the process it came from. */
-export default async function openEngine({ refuseIf, memoryFor = Infinity }, folder = 'own') {
+/** A predictor whose inputs say what goes wrong. Each output tells of the batch and the process it came from. */
+export default async function openPredictor({ refuseIf, memoryFor = Infinity }, folder = 'own') {
   if (refuseIf && existsSync(refuseIf)) throw new Error('no CUDA device: install the driver');
   if (folder === 'missing') throw new Error('missing is not a model folder');
   let broken = false;
