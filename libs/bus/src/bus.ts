@@ -55,7 +55,7 @@ export class BusUnavailableError extends Error {}
 /** At-least-once delivery between stages. Topic and group names are given without the deployment's prefix. */
 export interface Bus {
   /** What `status` calls a deployment on this bus. */
-  readonly deployment?: 'embedded' | 'cluster';
+  readonly deployment: 'embedded' | 'cluster';
   /** Connects, and creates the topics that are missing. */
   open(topics: string[]): Promise<void>;
   /** Resolves once the messages are durable. */

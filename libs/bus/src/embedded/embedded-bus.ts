@@ -30,6 +30,7 @@ export interface EmbeddedBusOptions {
 
 /** A durable log in the embedded database, for one process and one consumer of each topic. */
 export class EmbeddedBus implements Bus {
+  readonly deployment = 'embedded';
   private readonly tables: LogTables;
   private readonly topics = new Map<string, LogTopic>();
   private readonly subscriptions: Subscription[] = [];
