@@ -1,15 +1,9 @@
-import { createWriteStream, existsSync } from 'node:fs';
-import { mkdir, readFile, rename } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
-import { SingleBar } from 'cli-progress';
 import { z } from 'zod';
-import { cacheFolder, readJsonFile, readSafetensors, type Weights } from '#tensor';
+import { readJsonFile, readSafetensors, type Weights } from '#tensor';
 import { WordPieces } from './word-pieces.js';
-
-const FILES = ['config.json', 'tokenizer_config.json', 'vocab.txt', 'model.safetensors'];
-const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 
 const bertConfigSchema = z.object({
   model_type: z.literal('bert'),
@@ -33,44 +27,9 @@ export interface Bert {
   weights: Weights;
 }
 
-async function download(url: string, path: string): Promise<void> {
-  const response = await fetch(url);
-  if (!response.ok || !response.body) throw new Error(`${url} answered ${response.status}`);
-  const megabytes = (bytes: number): number => Math.ceil(bytes / 1e6);
-  const bar = new SingleBar({
-    format: `${url} {bar} {value}/{total} MB`,
-    noTTYOutput: true,
-    notTTYSchedule: 10_000,
-  });
-  bar.start(megabytes(Number(response.headers.get('content-length'))), 0);
-  let received = 0;
-  const body = Readable.fromWeb(response.body).map((chunk: Buffer) => {
-    bar.update(megabytes((received += chunk.length)));
-    return chunk;
-  });
-  // A name of its own, since several selectors may start together.
-  const partial = `${path}.${crypto.randomUUID()}.partial`;
-  await pipeline(body, createWriteStream(partial)).finally(() => bar.stop());
-  await rename(partial, path);
-}
-
-/** A folder is taken as it is; a Hugging Face name is downloaded once. */
-export async function bertFolder(nameOrFolder: string): Promise<string> {
-  if (existsSync(nameOrFolder)) return nameOrFolder;
-  if (!HUB_NAME.test(nameOrFolder))
-    throw new Error(`the BERT ${nameOrFolder} is neither a folder nor a Hugging Face name`);
-  const folder = join(cacheFolder('bert'), nameOrFolder);
-  const hub = process.env.HF_ENDPOINT ?? 'https://huggingface.co';
-  await mkdir(folder, { recursive: true });
-  for (const file of FILES.filter((file) => !existsSync(join(folder, file)))) {
-    await download(`${hub}/${nameOrFolder}/resolve/main/${file}`, join(folder, file)).catch(
-      (cause: Error) => {
-        const remedy = `give --bert a folder with ${FILES.join(', ')}`;
-        throw new Error(`cannot download ${nameOrFolder} (${cause.message}): ${remedy}`, { cause });
-      },
-    );
-  }
-  return folder;
+/** The hub's client is slow to load, and most processes need no BERT. */
+async function bertFolder(nameOrFolder: string): Promise<string> {
+  return existsSync(nameOrFolder) ? nameOrFolder : (await import('./bert-cache.js')).cachedBert(nameOrFolder);
 }
 
 /** `width` is that of the BERT that a selector was trained on. */

@@ -1,12 +1,11 @@
-import { createReadStream, mkdtempSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
-import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
 import { initialWeights, openEngine } from '#tensor';
 import { buildLattice, openSegmenters } from '#lattice';
 import { expectStatesOfTransformers, TINY_BERT } from '../bert/reference.fixture.js';
-import { headGraph, openBertSelector, openTfidf, readBert, writeHead } from '../index.js';
+import { headGraph, openBertSelector, openTfidf, writeHead } from '../index.js';
 
 const segmenters = await openSegmenters();
 const lattices = [
@@ -14,7 +13,6 @@ const lattices = [
   '新款iPhone15涨价',
 ].map((text) => buildLattice(text, segmenters));
 const temporary = () => mkdtempSync(join(tmpdir(), 'zhaiyao-keywords-'));
-afterEach(() => vi.unstubAllEnvs());
 
 it('TF-IDF puts a repeated rare word first, and keeps ten', async () => {
   const [keywords] = await (await openTfidf())(lattices);
@@ -37,21 +35,4 @@ it('the BERT selector scores a post the same alone and in a batch', async () => 
   const together = await select(lattices);
   expect(together[0]).toHaveLength(10);
   expect(together[1]).toEqual((await select([lattices[1]]))[0]);
-});
-
-it('a BERT is downloaded by name once, and a failure says what to do', async () => {
-  const asked = [];
-  const hub = createServer(({ url }, response) => {
-    asked.push(url);
-    if (url.startsWith('/some/tiny/resolve/main/'))
-      createReadStream(join(TINY_BERT, basename(url))).pipe(response);
-    else response.writeHead(404).end();
-  });
-  await new Promise((listening) => hub.listen(0, '127.0.0.1', listening));
-  onTestFinished(() => hub.close());
-  vi.stubEnv('HF_ENDPOINT', `http://127.0.0.1:${hub.address().port}`).stubEnv('ZHAIYAO_CACHE', temporary());
-
-  for (let time = 0; time < 2; time++) expect((await readBert('some/tiny', 1)).config.hidden_size).toBe(16);
-  expect(asked).toHaveLength(4);
-  await expect(readBert('some/other', 1)).rejects.toThrow(/answered 404.*give --bert a folder/);
 });

@@ -1,12 +1,26 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { bindingFile, tensorflowFolder, TFJS_PACKAGE, tfjsFolder } from './tensorflow.js';
 
 const PACKAGES = [`${TFJS_PACKAGE}@4.22.0`, 'node-gyp@11'];
 
-function npm(args: string[], cwd: string): void {
-  execFileSync('npm', args, { cwd, stdio: ['ignore', process.stderr, process.stderr] });
+const NOT_BUILT =
+  "TensorFlow's Node binding could not be built: that needs Python, make, a C++ compiler and Node's headers, " +
+  "which node-gyp downloads unless npm's `nodedir` names them";
+const NOT_DOWNLOADED = 'libtensorflow could not be downloaded: name a local one with --libtensorflow';
+
+/** npm's own output goes to stderr, above the error that `causeOf` makes of what it printed. */
+function npm(args: string[], cwd: string, causeOf: (stdout: string) => string): void {
+  const { status, stdout, error } = spawnSync('npm', args, {
+    cwd,
+    stdio: ['ignore', 'pipe', 'inherit'],
+    encoding: 'utf8',
+  });
+  if (error)
+    throw new Error(`cannot run npm, which installs TensorFlow.js: ${error.message}`, { cause: error });
+  process.stderr.write(stdout);
+  if (status !== 0) throw new Error(causeOf(stdout));
 }
 
 /**
@@ -26,15 +40,16 @@ export function setUpTensorflow(libtensorflow?: string): string {
   rmSync(join(folder, 'node_modules'), { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true }));
-  npm(['install', '--ignore-scripts', '--no-global', '--prefix', folder, ...PACKAGES], folder);
+  npm(
+    ['install', '--ignore-scripts', '--no-global', '--prefix', folder, ...PACKAGES],
+    folder,
+    () => `npm could not install ${PACKAGES.join(' and ')} in ${folder}: its output says why`,
+  );
   if (!prefix) {
-    try {
-      npm(['run', 'install'], tfjsFolder());
-    } catch (cause) {
-      throw new Error('libtensorflow could not be downloaded: name a local one with --libtensorflow', {
-        cause,
-      });
-    }
+    // Its script downloads libtensorflow, and then fetches or builds the binding.
+    npm(['run', 'install'], tfjsFolder(), (stdout) =>
+      stdout.includes('node-pre-gyp install failed') ? NOT_BUILT : NOT_DOWNLOADED,
+    );
     return folder;
   }
 
@@ -45,6 +60,10 @@ export function setUpTensorflow(libtensorflow?: string): string {
     '--napi_build_version=8',
   ];
   // Through npm, so that its `nodedir` setting reaches node-gyp.
-  npm(['exec', '--no', '--', 'node-gyp', 'rebuild', `--directory=${tfjsFolder()}`, ...gyp], folder);
+  npm(
+    ['exec', '--no', '--', 'node-gyp', 'rebuild', `--directory=${tfjsFolder()}`, ...gyp],
+    folder,
+    () => NOT_BUILT,
+  );
   return folder;
 }
