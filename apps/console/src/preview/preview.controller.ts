@@ -3,7 +3,7 @@ import { ApiBody, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { z } from 'zod';
 import { acceptPost, PostError } from '#posts';
-import { openApiSchema, validated } from '#platform';
+import { ClientSignal, openApiSchema, validated } from '#platform';
 import { type Preview, previewSchema } from '../answers.js';
 import { PreviewService } from './preview.service.js';
 
@@ -25,9 +25,10 @@ export class PreviewController {
   async preview(
     @Body(validated(requestSchema)) request: z.infer<typeof requestSchema>,
     @Res({ passthrough: true }) response: Response,
+    @ClientSignal() signal: AbortSignal,
   ): Promise<Preview> {
     try {
-      return await this.previews.preview(acceptPost(request).post, response);
+      return await this.previews.preview(acceptPost(request).post, { response, signal });
     } catch (error) {
       throw error instanceof PostError ? new BadRequestException(error.message) : error;
     }

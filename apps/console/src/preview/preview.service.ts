@@ -24,6 +24,12 @@ export const MAX_POSTS_UNDER_WAY = 2000;
 const RETRY_AFTER_SECONDS = 2;
 const IDLE_MS = 5 * 60_000;
 
+interface Caller {
+  response: Response;
+  /** Aborts when it hangs up. */
+  signal: AbortSignal;
+}
+
 /** Summarizes posts without storing them. Its workers start on first use, and end when they have been idle. */
 export class PreviewService implements OnModuleDestroy {
   private pipeline?: Promise<TextPipeline>;
@@ -32,20 +38,18 @@ export class PreviewService implements OnModuleDestroy {
 
   constructor(private readonly settings: ModelSettings & { workers?: number }) {}
 
-  preview(post: Post, response: Response): Promise<Preview> {
-    return this.withPipeline(1, response, async (pipeline) => {
+  preview(post: Post, caller: Caller): Promise<Preview> {
+    return this.withPipeline(1, caller, async (pipeline) => {
+      caller.signal.throwIfAborted();
       const result = await pipeline.summarize(post);
       const { lattice, offsets } = result.prepared;
       return previewSchema.parse({ ...rowOf(post, result), lattice: { ...lattice, offsets } });
     });
   }
 
-  /** Stops when the caller hangs up. */
-  summarize(posts: Post[], response: Response): Promise<SummaryRow[]> {
-    const hungUp = new AbortController();
-    response.once('close', () => hungUp.abort());
-    return this.withPipeline(posts.length, response, (pipeline) =>
-      summarizePosts(pipeline, posts, hungUp.signal),
+  summarize(posts: Post[], caller: Caller): Promise<SummaryRow[]> {
+    return this.withPipeline(posts.length, caller, (pipeline) =>
+      summarizePosts(pipeline, posts, caller.signal),
     );
   }
 
@@ -57,7 +61,7 @@ export class PreviewService implements OnModuleDestroy {
 
   private async withPipeline<Result>(
     posts: number,
-    response: Response,
+    { response, signal }: Caller,
     work: (pipeline: TextPipeline) => Promise<Result>,
   ): Promise<Result> {
     if (this.underWay + posts > MAX_POSTS_UNDER_WAY) {
@@ -73,6 +77,7 @@ export class PreviewService implements OnModuleDestroy {
     try {
       return await work(await (this.pipeline ??= this.open()));
     } catch (error) {
+      signal.throwIfAborted();
       if (error instanceof InvalidPostError || error instanceof PostInferenceError)
         throw new UnprocessableEntityException(error.message);
       throw new ServiceUnavailableException(`the model cannot run here: ${messageOf(error)}`);

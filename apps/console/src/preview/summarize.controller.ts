@@ -10,7 +10,7 @@ import {
 import { ApiBody, ApiOkResponse, ApiOperation, ApiResponse, ApiTags } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { z } from 'zod';
-import { openApiSchema } from '#platform';
+import { ClientSignal, openApiSchema } from '#platform';
 import { MAX_HEADLINE_CHARACTERS, MAX_POST_CHARACTERS } from '#posts';
 import { acceptPosts, InvalidPostError } from '#summarize';
 import { type Summarized, summarizedSchema } from '../answers.js';
@@ -45,6 +45,7 @@ export class SummarizeController {
   async summarize(
     @Body() body: unknown,
     @Res({ passthrough: true }) response: Response,
+    @ClientSignal() signal: AbortSignal,
   ): Promise<Summarized> {
     if (!Array.isArray(body))
       throw new BadRequestException('the body must be a JSON array of posts or texts');
@@ -55,7 +56,7 @@ export class SummarizeController {
       );
     }
     try {
-      return { items: await this.previews.summarize(acceptPosts(body), response) };
+      return { items: await this.previews.summarize(acceptPosts(body), { response, signal }) };
     } catch (error) {
       throw error instanceof InvalidPostError ? new BadRequestException(error.message) : error;
     }
