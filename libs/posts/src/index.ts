@@ -12,3 +12,4 @@ export { FileError } from './readers/entry.js';
 export * from './readers/read-posts.js';
 export * from './readers/read-report.js';
 export * from './readers/settings.js';
+export { endOfValue, JsonLimitError, MAX_DOCUMENT_VALUES } from './json-limits.js';

@@ -1,4 +1,5 @@
-import { Tokenizer, TokenParser } from '@streamparser/json';
+import { Tokenizer, TokenParser, TokenType } from '@streamparser/json';
+import { checkJsonLimits, JsonLimitError, MAX_DOCUMENT_VALUES } from '../json-limits.js';
 import { numberOrDigits, parseJson } from '../parse-json.js';
 import { type Columns, isFields } from './columns.js';
 import { type Entry, FileError } from './entry.js';
@@ -37,14 +38,17 @@ function* recordsIn(value: unknown, columns: Columns, user?: unknown, depth = 0)
   }
 }
 
+const verdictOn = (error: unknown): string =>
+  error instanceof JsonLimitError ? 'refused' : 'not valid JSON';
+
 export async function* readJsonLines(text: AsyncIterable<string>, columns: Columns): AsyncGenerator<Entry> {
   for await (const { line, place } of linesOf(text)) {
     if (!line.trim()) continue;
     let parsed: unknown;
     try {
-      parsed = parseJson(line.trim());
+      parsed = parseJson(line.trim(), MAX_DOCUMENT_VALUES);
     } catch (error) {
-      yield { place, error: `not valid JSON: ${(error as Error).message}` };
+      yield { place, error: `${verdictOn(error)}: ${(error as Error).message}` };
       continue;
     }
     for (const value of recordsIn(parsed, columns)) yield { place, value };
@@ -61,9 +65,19 @@ class DigitKeepingTokenizer extends Tokenizer {
 export async function* readJson(text: AsyncIterable<string>, columns: Columns): AsyncGenerator<Entry> {
   const ready: Entry[] = [];
   let count = 0;
+  let heldValues = 0;
+  /** For each open bracket, how many values were held with it. */
+  const brackets: number[] = [];
   const tokenizer = new DigitKeepingTokenizer();
   const parser = new TokenParser({ separator: '' });
-  tokenizer.onToken = (token) => parser.write(token);
+  tokenizer.onToken = (info) => {
+    const { token } = info;
+    if (token === TokenType.LEFT_BRACKET || token === TokenType.LEFT_BRACE) brackets.push(++heldValues);
+    else if (token === TokenType.RIGHT_BRACKET || token === TokenType.RIGHT_BRACE) brackets.pop();
+    else if (token === TokenType.COMMA) heldValues++;
+    checkJsonLimits(brackets.length, heldValues, MAX_DOCUMENT_VALUES);
+    parser.write(info);
+  };
   parser.onValue = ({ value, parent, stack }) => {
     const path = stack.slice(1, DEEPEST_WRAPPER);
     const isListed = Array.isArray(parent) && path.every(({ key }) => WRAPPERS.includes(String(key)));
@@ -74,6 +88,7 @@ export async function* readJson(text: AsyncIterable<string>, columns: Columns): 
       ready.push({ place: `post ${++count}`, value: record });
     }
     if (isListed) parent.pop();
+    heldValues = brackets.at(-1) ?? 0;
   };
 
   function* feed(step: () => void): Generator<Entry> {
@@ -81,7 +96,7 @@ export async function* readJson(text: AsyncIterable<string>, columns: Columns): 
       step();
     } catch (error) {
       yield* ready;
-      throw new FileError(`not valid JSON after post ${count}: ${(error as Error).message}`);
+      throw new FileError(`${verdictOn(error)} after post ${count}: ${(error as Error).message}`);
     }
     yield* ready.splice(0);
   }

@@ -150,6 +150,32 @@ describe('JSON', () => {
   });
 });
 
+describe('JSON past a limit', () => {
+  const nested = (levels) => '['.repeat(levels) + ']'.repeat(levels);
+  const wide = `{"other": [${'0,'.repeat(2_000_000)}0]}`;
+
+  it.each([
+    ['nested arrays', nested(7_000_000), 'limit on nesting, 64 levels'],
+    ['nested objects', '{"data":'.repeat(100_000), 'limit on nesting, 64 levels'],
+    ['too many values outside a list of posts', wide, 'limit of 2,000,000 values'],
+  ])('stops a file of %s', async (_name, content, limit) => {
+    expect((await read('a.json', content)).messages).toEqual([expect.stringContaining(limit)]);
+  });
+
+  it('costs only its line of JSON Lines', async () => {
+    const lines = ['{"text": "甲"}', nested(1_000_000), wide, `{"text": "乙", "other": ${nested(63)}}`];
+    expect(await read('a.jsonl', lines.join('\n'))).toMatchObject({
+      texts: ['甲', '乙'],
+      messages: [expect.stringMatching(/line 2.*on nesting/), expect.stringMatching(/line 3.*values/)],
+    });
+  });
+
+  it('does not count the values of posts that have been read', async () => {
+    const post = { text: '甲', other: Array(700_000).fill(0) };
+    expect((await read('a.json', JSON.stringify({ posts: [post, post, post] }))).posts).toHaveLength(3);
+  });
+});
+
 it('reads plain text, one post a line', async () => {
   expect((await read('a.txt', '[置顶]甲,乙\n\n内容\n')).texts).toEqual(['[置顶]甲,乙', '内容']);
 });
