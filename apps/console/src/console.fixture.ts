@@ -2,7 +2,7 @@ import { NestFactory } from '@nestjs/core';
 import { pino } from 'pino';
 import { DataSource } from 'typeorm';
 import { acceptPost, cleanPost } from '#posts';
-import { LOG } from '#platform';
+import { checkRequests, LOG } from '#platform';
 import { openDatabase, type StoreSettings, SummaryRepository } from '#store';
 import { ConsoleModule } from './console.module.js';
 
@@ -51,8 +51,9 @@ export async function startConsole(settings: StoreSettings) {
   const module = ConsoleModule.register({ engine: 'onnx', device: 'cpu', selector: 'none', pkuseg: [] });
   const app = await NestFactory.create(
     { ...module, providers: [...module.providers, ...providers] },
-    { logger: false, forceCloseConnections: true },
+    { bodyParser: false, logger: false, forceCloseConnections: true },
   );
+  checkRequests(app);
   await app.listen(0, '127.0.0.1');
   const url = await app.getUrl();
   return {

@@ -12,7 +12,7 @@ import type { Request } from 'express';
 import { z } from 'zod';
 import { type Receipt, receiptSchema } from '#contracts';
 import { MAX_HEADLINE_CHARACTERS, MAX_POST_CHARACTERS } from '#posts';
-import { Metrics, openApiSchema, validated } from '#platform';
+import { Metrics, openApiSchema, UnparsedBody, validated } from '#platform';
 import { IngestService } from './ingest.service.js';
 import { readRequestBody } from './request-body.js';
 
@@ -47,6 +47,7 @@ export class PostsController {
 
   @Post()
   @HttpCode(202)
+  @UnparsedBody()
   @ApiOperation({ summary: 'Accepts one post, an array of posts, or NDJSON' })
   @ApiConsumes('application/json', 'application/x-ndjson')
   @ApiBody({ schema: openApiSchema(z.union([sentPost, z.array(sentPost)])) })
@@ -58,14 +59,15 @@ export class PostsController {
   @ApiResponse({ status: 413, description: 'The request is past a limit' })
   @ApiResponse({
     status: 503,
-    description: 'The bus is full or away: send the request again after Retry-After',
+    description:
+      'The bus or the memory for uploads is full, or the bus is away: send the request again after Retry-After',
   })
   async accept(
     @Req() request: Request,
     @Query('source', validated(z.string().optional())) source?: string,
   ): Promise<Receipt> {
     const ndjson = /ndjson|jsonl|json-?lines/.test(request.headers['content-type'] ?? '');
-    const { posts, receipt } = readRequestBody(request.body as Buffer | undefined, { ndjson, source });
+    const { posts, receipt } = await readRequestBody(String(request.body ?? ''), { ndjson, source });
     await this.ingest.accept(posts);
     this.metrics.rejected.inc(receipt.rejected.length);
     return receipt;

@@ -1,61 +1,102 @@
+import { setImmediate } from 'node:timers/promises';
 import { BadRequestException, PayloadTooLargeException } from '@nestjs/common';
 import { MAX_REQUEST_POSTS, type Receipt } from '#contracts';
-import { acceptPost, parseJson, type Post, PostError } from '#posts';
+import { jsonFault } from '#platform';
+import { acceptPost, endOfValue, JsonLimitError, parseJson, type Post, PostError } from '#posts';
 
-/** A value of the body, or why its line could not be parsed. */
-type Entry = { value?: unknown; fault?: string; line?: number };
+/** How long a large request may keep the event loop from the others. */
+const TURN_MS = 10;
 
-const utf8 = new TextDecoder('utf-8', { fatal: true });
+/** One post as JSON, not yet parsed. Only NDJSON has lines. */
+interface Entry {
+  json: string;
+  line?: number;
+}
 
-function entryOf(text: string): Entry {
-  try {
-    return { value: parseJson(text) };
-  } catch (error) {
-    return { fault: `not JSON: ${(error as Error).message}` };
+function* linesOf(text: string): Generator<Entry> {
+  let line = 1;
+  let at = 0;
+  for (const { 0: json, index } of text.matchAll(/\S[^\n]*/g)) {
+    for (; at < index; at++) if (text[at] === '\n') line++;
+    at += json.length;
+    yield { json, line };
   }
 }
 
-function limited<Item>(items: Item[]): Item[] {
-  if (items.length <= MAX_REQUEST_POSTS) return items;
-  const limit = MAX_REQUEST_POSTS.toLocaleString('en');
-  throw new PayloadTooLargeException(
-    `the request has more than the limit of ${limit} posts: send it in parts`,
-  );
-}
-
-function entriesOf(text: string, declaredNdjson: boolean): Entry[] {
-  if (!declaredNdjson) {
-    const { value, fault } = entryOf(text);
-    if (!fault) return limited<unknown>(Array.isArray(value) ? value : [value]).map((value) => ({ value }));
-    // curl sends a file of JSON Lines with no such content type.
-    if (entryOf(text.trimStart().split('\n', 1)[0]).fault)
-      throw new BadRequestException(`the body is ${fault}`);
+function* itemsOf(array: string): Generator<Entry> {
+  if (/^\[\s*]$/.test(array)) return;
+  let end = 0;
+  for (let index = 0; index === 0 || array[end] === ','; index++) {
+    const start = end + 1;
+    try {
+      end = endOfValue(array, start);
+    } catch (error) {
+      throw jsonFault(error, `the post at index ${index}`);
+    }
+    yield { json: array.slice(start, end) };
   }
-  const lines = text.split('\n').flatMap((json, index) => (json.trim() ? [{ json, line: index + 1 }] : []));
-  return limited(lines).map(({ json, line }) => ({ ...entryOf(json), line }));
+  if (array.slice(end) !== ']')
+    throw new BadRequestException('the body is not JSON: its array is not closed, or has text after it');
 }
 
-function textOf(body: Buffer | undefined): string {
-  if (!body?.length)
-    throw new BadRequestException('the body is empty: send a post, an array of posts or NDJSON');
+/** curl sends a file of JSON Lines with no such content type. */
+function looksLikeLines(trimmed: string): boolean {
+  const end = trimmed.indexOf('\n');
+  if (end < 0) return false;
   try {
-    return utf8.decode(body);
+    parseJson(trimmed.slice(0, end));
+    return true;
   } catch {
-    throw new BadRequestException('the body is not UTF-8: convert it, or use `zhaiyao import --encoding`');
+    return false;
   }
 }
 
-/** Sorts one post, an array or NDJSON into the posts to accept and the remarks for the sender. */
-export function readRequestBody(
-  body: Buffer | undefined,
+function entriesOf(text: string, ndjson: boolean): Entry[] {
+  const trimmed = text.trim();
+  if (!trimmed) throw new BadRequestException('the body is empty: send a post, an array of posts or NDJSON');
+  const isLines = ndjson || looksLikeLines(trimmed);
+  if (!isLines && !trimmed.startsWith('[')) return [{ json: trimmed }];
+  const entries: Entry[] = [];
+  for (const entry of isLines ? linesOf(text) : itemsOf(trimmed)) {
+    if (entries.push(entry) <= MAX_REQUEST_POSTS) continue;
+    const limit = MAX_REQUEST_POSTS.toLocaleString('en');
+    throw new PayloadTooLargeException(
+      `the request has more than the limit of ${limit} posts: send it in parts`,
+    );
+  }
+  return entries;
+}
+
+/** A broken line costs only its own post, while a broken document is refused whole. */
+function valueAt(entries: Entry[], index: number): unknown {
+  const { json, line } = entries[index];
+  const isAlone = entries.length === 1;
+  try {
+    return parseJson(json);
+  } catch (error) {
+    const isPastLimit = error instanceof JsonLimitError;
+    if (!line || (isAlone && isPastLimit))
+      throw jsonFault(error, isAlone ? undefined : `the post at index ${index}`);
+    throw new PostError(`${isPastLimit ? '' : 'not JSON: '}${(error as Error).message}`);
+  }
+}
+
+/** Sorts one post, an array or NDJSON into the posts to accept and the remarks for the sender, a post at a time. */
+export async function readRequestBody(
+  text: string,
   { ndjson, source }: { ndjson: boolean; source?: string },
-): { posts: Post[]; receipt: Receipt } {
+): Promise<{ posts: Post[]; receipt: Receipt }> {
   const posts: Post[] = [];
   const receipt: Receipt = { accepted: 0, rejected: [], warnings: [] };
-  for (const [index, { value, fault, line }] of entriesOf(textOf(body), ndjson).entries()) {
+  let turnEnd = performance.now() + TURN_MS;
+  const entries = entriesOf(text, ndjson);
+  for (const [index, { line }] of entries.entries()) {
+    if (performance.now() > turnEnd) {
+      await setImmediate();
+      turnEnd = performance.now() + TURN_MS;
+    }
     try {
-      if (fault) throw new PostError(fault);
-      const { post, warnings } = acceptPost(value, { source });
+      const { post, warnings } = acceptPost(valueAt(entries, index), { source });
       receipt.accepted = posts.push(post);
       receipt.warnings.push(...warnings.map((reason) => ({ index, line, reason })));
     } catch (error) {

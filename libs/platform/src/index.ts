@@ -8,3 +8,5 @@ export * from './metrics.js';
 export * from './tokens.js';
 export * from './within.js';
 export * from './http/client-signal.js';
+export * from './http/check-requests.js';
+export { jsonFault, UnparsedBody } from './http/body.interceptor.js';

@@ -7,6 +7,8 @@ import { type Refusal, refusalOf } from './access.js';
 const START_PATIENCE_MS = 30_000;
 /** Event streams never end by themselves. */
 const CLOSE_PATIENCE_MS = 2000;
+/** Node's own defaults hold a connection that sends nothing for up to 90 s. */
+const HEADERS_TIMEOUT = { headersTimeout: 15_000, connectionsCheckingInterval: 5000 };
 const STARTING: Refusal = { status: 503, message: 'the server is starting', headers: { 'retry-after': '2' } };
 
 export interface HttpServerSettings {
@@ -22,7 +24,9 @@ export function refuse(response: ServerResponse, { status, message, headers }: R
 
 /** The HTTP server. It listens before the apps start, so that a taken port fails at once and probes get answers. */
 export class HttpServer {
-  private readonly server = createServer((request, response) => this.receive(request, response));
+  private readonly server = createServer(HEADERS_TIMEOUT, (request, response) =>
+    this.receive(request, response),
+  );
   private routes: RequestListener | undefined;
   private announce!: (routes: RequestListener) => void;
   private readonly opened = new Promise<RequestListener>((resolve) => (this.announce = resolve));
