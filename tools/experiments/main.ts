@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { Command } from 'commander';
 import { z } from 'zod';
-import { defineCommand } from '#apps/cli/src/define-command.js';
+import { defineCommand } from '#platform/settings';
 import {
   BUNDLED_MODELS,
   type SelectedPost,

@@ -1,20 +1,15 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import { runProgram } from '#platform/settings';
 import { addFileCommands } from './commands/file-commands.js';
 import { addModelCommands } from './commands/model-commands.js';
 import { addServiceCommands } from './commands/service-commands.js';
+import { addVersionOption } from './version.js';
 
 const program = new Command('zhaiyao').description('Live summaries of Chinese social-media feeds');
+await addVersionOption(program);
 addServiceCommands(program);
 addFileCommands(program);
 addModelCommands(program);
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
-
-try {
-  await program.parseAsync();
-} catch (error) {
-  console.error(process.env.ZHAIYAO_DEBUG ? error : `zhaiyao: ${(error as Error).message}`);
-  process.exit(1);
-}
+await runProgram(program);

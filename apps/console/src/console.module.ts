@@ -10,7 +10,7 @@ import { SummaryStream } from './stream/summary-stream.js';
 
 @Module({})
 export class ConsoleModule {
-  static register(settings: ModelSettings): DynamicModule {
+  static register(settings: ModelSettings & { workers?: number }): DynamicModule {
     return {
       module: ConsoleModule,
       controllers: [PageController, SearchController, StreamController, PreviewController],

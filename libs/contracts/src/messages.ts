@@ -11,7 +11,10 @@ export const KEYWORDS_SCHEMA = 'zhaiyao.keywords/1';
 const replayTagSchema = z.object({ id: z.int32().positive(), model: modelReferenceSchema.nullable() });
 export type ReplayTag = z.infer<typeof replayTagSchema>;
 
-const postHeaderSchema = z.object({ schema: z.literal(POST_SCHEMA), replay: replayTagSchema.optional() });
+export const postHeaderSchema = z.object({
+  schema: z.literal(POST_SCHEMA),
+  replay: replayTagSchema.optional(),
+});
 
 const isOffset = (value: unknown): boolean => Number.isInteger(value) && (value as number) >= 0;
 const isSpan = (value: unknown): boolean =>
@@ -65,7 +68,7 @@ const selectedSchema = windowSchema.extend({
 }) satisfies z.ZodType<SelectedPost>;
 
 /** A key that the indexes of Postgres can hold, as that of every accepted post is. */
-const storableKeySchema = z
+export const storableKeySchema = z
   .object({ source: storableText.min(1), id: storableText.min(1) })
   .refine(({ source, id }) => Buffer.byteLength(source + id) <= 2400, 'the key is too long');
 
@@ -109,7 +112,7 @@ export function encodeMessage(message: LatticeMessage | KeywordsMessage): { key:
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-function jsonOf(value: Buffer | null, parse: (text: string) => unknown): unknown {
+export function jsonOf(value: Buffer | null, parse: (text: string) => unknown): unknown {
   if (!value?.length) throw new Error('the message is empty');
   try {
     return parse(utf8.decode(value));

@@ -5,6 +5,7 @@ export * from './http/http-server.js';
 export * from './http/schemas.js';
 export * from './log.js';
 export * from './metrics.js';
+export * from './platform.module.js';
 export * from './tokens.js';
 export * from './within.js';
 export * from './http/client-signal.js';

@@ -1,21 +1,26 @@
-import { DataSource, MigrationExecutor, type MigrationInterface } from 'typeorm';
+import { DataSource, type MigrationInterface } from 'typeorm';
 import { type Endpoint, hostEmbedded } from '#embedded-db';
 import { DeadLetterEntity } from './entities/dead-letter.entity.js';
 import { FeedEntity } from './entities/feed.entity.js';
 import { ReplayEntity } from './entities/replay.entity.js';
 import { serverEndpoint } from './endpoint.js';
-import { InitialSchema } from './migrations/001-initial.js';
-import { Titles } from './migrations/002-titles.js';
+import { MIGRATIONS } from './migrations/index.js';
+import { migrate, PRIVATE_SCHEMA } from './migrations/migrate.js';
 import type { StoreSettings } from './settings.js';
-
-const PRIVATE_SCHEMA = 'zhaiyao_private';
-const MIGRATION_LOCK = 0x7a686169;
 
 export type Migration = new () => MigrationInterface;
 
-export interface Database {
-  dataSource: DataSource;
-  close(): Promise<void>;
+/** An open database. Outside the store, queries of its tables go through the repositories. */
+export class Database {
+  constructor(
+    readonly dataSource: DataSource,
+    readonly close: () => Promise<void>,
+  ) {}
+
+  /** For the probes, and for the embedded log's own tables. */
+  query(sql: string, parameters?: unknown[]): Promise<unknown> {
+    return this.dataSource.query(sql, parameters);
+  }
 }
 
 export interface DatabaseOptions {
@@ -37,7 +42,7 @@ export async function openDatabase(
     type: 'postgres',
     schema: PRIVATE_SCHEMA,
     entities: [DeadLetterEntity, FeedEntity, ReplayEntity],
-    migrations: [InitialSchema, Titles, ...migrations],
+    migrations: [...MIGRATIONS, ...migrations],
     installExtensions: false,
     extra: endpoint.config,
     poolErrorHandler: (error: Error) => warn(`lost a database connection: ${error.message}`),
@@ -53,14 +58,5 @@ export async function openDatabase(
     await close();
     throw error;
   }
-  return { dataSource, close };
-}
-
-/** Processes that start together take turns: the first migrates, and the others find nothing left to do. */
-function migrate(dataSource: DataSource): Promise<void> {
-  return dataSource.transaction(async (manager) => {
-    await manager.query('select pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
-    await manager.query(`create schema if not exists ${PRIVATE_SCHEMA}`);
-    await new MigrationExecutor(dataSource, manager.queryRunner).executePendingMigrations();
-  });
+  return new Database(dataSource, close);
 }

@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { DEVICES, ENGINES, SELECTORS } from '#summarize';
+import { DEVICES, ENGINES } from '#tensor/settings';
+
+export const SELECTORS = ['small', 'bert', 'encoder', 'tfidf', 'none'] as const;
 
 /** The settings of every command that runs the model. */
 export const modelSettings = {

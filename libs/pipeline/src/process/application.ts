@@ -1,13 +1,23 @@
-import { type DynamicModule, Module } from '@nestjs/common';
+import { type DynamicModule, Module, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
 import { raw } from 'express';
-import { BusServer } from '#bus';
+import type { Logger } from 'pino';
+import { type Bus, BusServer } from '#bus';
 import { MAX_REQUEST_BYTES } from '#contracts';
-import { ErrorFilter, type HttpServer, Health, nestLogger } from '#platform';
-import { PipelineModule, type Connections } from './pipeline.module.js';
-import { ConsumerOptions } from './consumer-options.js';
+import { ErrorFilter, type HttpServer, Health, nestLogger, PlatformModule } from '#platform';
+import type { Database } from '#store';
+import { StoreModule } from '#store/module';
+import { ConsumerOptions } from '../consumer-options.js';
+import { PipelineModule } from '../pipeline.module.js';
+
+/** What is open before any app starts. */
+interface Connections {
+  bus: Bus;
+  database: Database;
+  log: Logger;
+}
 
 @Module({})
 class ProcessModule {}
@@ -30,13 +40,13 @@ function serveOpenApi(app: NestExpressApplication): void {
 
 /** Runs apps behind an HTTP server, and returns the function that finishes what they have in hand. */
 export async function startApplication(
-  apps: DynamicModule[],
-  connections: Connections,
+  apps: (DynamicModule | Type)[],
+  { bus, database, log }: Connections,
   server: HttpServer,
 ): Promise<() => Promise<void>> {
-  const { bus, log } = connections;
+  const shared = [PlatformModule.register(log), StoreModule.register(database), PipelineModule.register(bus)];
   const app = await NestFactory.create<NestExpressApplication>(
-    { module: ProcessModule, imports: [PipelineModule.register(connections), ...apps] },
+    { module: ProcessModule, imports: [...shared, ...apps] },
     // The caller reports a failure to start, which Nest would also log with its stack.
     { bodyParser: false, abortOnError: false, logger: false },
   );

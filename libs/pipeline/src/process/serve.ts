@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import type { Logger } from 'pino';
-import { startApplication } from '#pipeline';
 import { createLog, HttpServer, isLoopback, within } from '#platform';
-import { modulesOf } from './apps.js';
-import { type AppName, APPS, type ServeSettings } from './settings.js';
+import { type App, APP_NAMES } from './app.js';
+import { startApplication } from './application.js';
 import { connectBus, connectDatabase } from './connections.js';
+import type { ServeSettings } from './settings.js';
 
 const STOP_PATIENCE_MS = 25_000;
 
@@ -12,10 +12,10 @@ type Closer = () => Promise<void>;
 
 /** The faults that lie between settings, where each alone is valid. */
 function conflictsOf({ host, token, kafkaBrokers, databaseUrl }: ServeSettings, names: string[]): string[] {
-  const unknown = names.filter((name) => !APPS.includes(name as AppName));
-  const someApps = names.length > 0 && !APPS.every((app) => names.includes(app));
+  const unknown = names.filter((name) => !APP_NAMES.includes(name as App['name']));
+  const someApps = !APP_NAMES.every((app) => names.includes(app));
   return [
-    ...unknown.map((name) => `${name} is not an app: expected ${APPS.join(', ')}`),
+    ...unknown.map((name) => `${name} is not an app: expected ${APP_NAMES.join(', ')}`),
     !isLoopback(host) &&
       !token &&
       `--host ${host} can be reached from other machines, and needs --token (ZHAIYAO_TOKEN)`,
@@ -26,12 +26,7 @@ function conflictsOf({ host, token, kafkaBrokers, databaseUrl }: ServeSettings, 
   ].filter((conflict) => typeof conflict === 'string' && conflict !== '') as string[];
 }
 
-async function start(
-  settings: ServeSettings,
-  apps: AppName[],
-  log: Logger,
-  closers: Closer[],
-): Promise<string> {
+async function start(settings: ServeSettings, apps: App[], log: Logger, closers: Closer[]): Promise<string> {
   const server = new HttpServer(settings);
   const url = await server.listen();
   const [database, modules] = await Promise.all([
@@ -39,11 +34,11 @@ async function start(
       closers.push(() => opened.close());
       return opened;
     }),
-    Promise.all(apps.map((app) => modulesOf(app, settings))),
+    Promise.all(apps.map((app) => app.load(settings))),
   ]);
-  const bus = await connectBus(settings, database.dataSource, log);
+  const bus = await connectBus(settings, database, log);
   closers.push(() => bus.close());
-  closers.push(await startApplication(modules.flat(), { bus, dataSource: database.dataSource, log }, server));
+  closers.push(await startApplication(modules, { bus, database, log }, server));
   return url;
 }
 
@@ -51,13 +46,15 @@ async function closeAll(closers: Closer[]): Promise<void> {
   for (const close of closers.toReversed()) await close();
 }
 
-/** Runs the named apps, or all, until SIGINT or SIGTERM. */
-export async function serve(settings: ServeSettings, names: string[]): Promise<void> {
+export async function serve(known: App[], names: string[], settings: ServeSettings): Promise<void> {
   const conflicts = conflictsOf(settings, names);
   if (conflicts.length > 0) throw new Error(['bad settings:', ...conflicts].join('\n  '));
-  const apps = APPS.filter((app) => names.length === 0 || names.includes(app));
-  const log = createLog(settings.logLevel, apps);
-  if (apps.length < APPS.length && !settings.kafkaBrokers) {
+  const apps = known.filter(({ name }) => names.includes(name));
+  const log = createLog(
+    settings.logLevel,
+    apps.map(({ name }) => name),
+  );
+  if (apps.length < APP_NAMES.length && !settings.kafkaBrokers) {
     log.warn(
       'without KAFKA_BROKERS no other process can run the remaining apps, so posts will wait for them',
     );

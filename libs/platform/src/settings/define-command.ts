@@ -61,12 +61,20 @@ function parseSettings<Shape extends z.ZodRawShape>(
   throw new Error(`bad settings:${faults.join('')}`);
 }
 
-/** Adds a command whose every setting is a flag and an environment variable, validated together. */
+/** Makes each setting a flag and an environment variable. Returns the function that validates them together. */
+export function addSettings<Shape extends z.ZodRawShape>(
+  command: Command,
+  shape: Shape,
+): () => z.output<z.ZodObject<Shape>> {
+  for (const [key, schema] of Object.entries(shape)) command.addOption(optionFor(key, schema));
+  return () => parseSettings(shape, command.opts());
+}
+
 export function defineCommand<Shape extends z.ZodRawShape>(
   parent: Command,
   definition: CommandDefinition<Shape>,
 ): void {
   const command = parent.command(definition.usage).description(definition.description);
-  for (const [key, schema] of Object.entries(definition.settings)) command.addOption(optionFor(key, schema));
-  command.action(() => definition.run(parseSettings(definition.settings, command.opts()), command.args));
+  const readSettings = addSettings(command, definition.settings);
+  command.action(() => definition.run(readSettings(), command.args));
 }

@@ -1,0 +1,1 @@
+export { modelSettings } from '#summarize/settings';

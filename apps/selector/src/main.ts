@@ -1,0 +1,4 @@
+import { bootstrap } from '#pipeline/bootstrap';
+import { selectorApp } from './index.js';
+
+await bootstrap(selectorApp);

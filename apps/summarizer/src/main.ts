@@ -1,0 +1,4 @@
+import { bootstrap } from '#pipeline/bootstrap';
+import { summarizerApp } from './index.js';
+
+await bootstrap(summarizerApp);

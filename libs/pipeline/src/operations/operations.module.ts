@@ -1,0 +1,14 @@
+import { Module } from '@nestjs/common';
+import { DeadLettersController } from './dead-letters.controller.js';
+import { PostStateController } from './post-state.controller.js';
+import { ReplaysController } from './replays.controller.js';
+import { StatusController } from './status.controller.js';
+import { StatusService } from './status.service.js';
+
+/** The operators' routes, which every process serves. */
+@Module({
+  controllers: [StatusController, PostStateController, DeadLettersController, ReplaysController],
+  providers: [StatusService],
+  exports: [StatusService],
+})
+export class OperationsModule {}

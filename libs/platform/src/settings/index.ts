@@ -1,0 +1,3 @@
+export * from './define-command.js';
+export * from './process-settings.js';
+export * from './run-program.js';
