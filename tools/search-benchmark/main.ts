@@ -4,8 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
 import { searchSchema } from '../../apps/console/src/search/schemas.js';
-import { SummaryQueries } from '../../apps/console/src/search/summary-queries.js';
-import { type Database, openDatabase } from '#store';
+import { type Database, openDatabase, SearchRepository } from '#store';
 import { createCertificate } from '../cluster/certificate.js';
 import { startPostgres } from '../cluster/postgres.js';
 import { freePorts } from '../processes.js';
@@ -43,7 +42,7 @@ async function medianTimes(databases: Database[], query: object): Promise<number
   for (let round = 0; round < ROUNDS; round++) {
     for (const [index, { dataSource }] of databases.entries()) {
       const start = performance.now();
-      const { items } = await new SummaryQueries(dataSource).search(search);
+      const { items } = await new SearchRepository(dataSource).search(search);
       times[index].push(performance.now() - start);
       if (items.length === 0) throw new Error(`nothing found for ${JSON.stringify(query)}`);
     }

@@ -1,9 +1,8 @@
 import { NestFactory } from '@nestjs/core';
 import { pino } from 'pino';
-import { DataSource } from 'typeorm';
 import { acceptPost, cleanPost } from '#posts';
 import { checkRequests, LOG } from '#platform';
-import { openDatabase, type StoreSettings, SummaryRepository } from '#store';
+import { openDatabase, SearchRepository, type StoreSettings, SummaryRepository } from '#store';
 import { ConsoleModule } from './console.module.js';
 
 /** A post as the summarizer would store it, with its first characters for a summary. */
@@ -45,7 +44,7 @@ export function summarized({
 export async function startConsole(settings: StoreSettings) {
   const { dataSource, close } = await openDatabase(settings);
   const providers = [
-    { provide: DataSource, useValue: dataSource },
+    { provide: SearchRepository, useValue: new SearchRepository(dataSource) },
     { provide: LOG, useValue: pino({ enabled: false }) },
   ];
   const module = ConsoleModule.register({ engine: 'onnx', device: 'cpu', selector: 'none', pkuseg: [] });

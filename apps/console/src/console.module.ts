@@ -4,7 +4,7 @@ import { PreviewController } from './preview/preview.controller.js';
 import { PreviewService } from './preview/preview.service.js';
 import type { ModelSettings } from '#summarize';
 import { SearchController } from './search/search.controller.js';
-import { SummaryQueries } from './search/summary-queries.js';
+import { SummarizeController } from './preview/summarize.controller.js';
 import { StreamController } from './stream/stream.controller.js';
 import { SummaryStream } from './stream/summary-stream.js';
 
@@ -13,12 +13,14 @@ export class ConsoleModule {
   static register(settings: ModelSettings & { workers?: number }): DynamicModule {
     return {
       module: ConsoleModule,
-      controllers: [PageController, SearchController, StreamController, PreviewController],
-      providers: [
-        SummaryQueries,
-        SummaryStream,
-        { provide: PreviewService, useFactory: () => new PreviewService(settings) },
+      controllers: [
+        PageController,
+        SearchController,
+        StreamController,
+        PreviewController,
+        SummarizeController,
       ],
+      providers: [SummaryStream, { provide: PreviewService, useFactory: () => new PreviewService(settings) }],
     };
   }
 }

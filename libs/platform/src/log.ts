@@ -12,7 +12,8 @@ export function createLog(level: string, apps: readonly string[]): Logger {
       // A failed query carries its parameters: whole batches of posts.
       redact: { paths: ['err.parameters', 'err.driverError'], remove: true },
     },
-    destination({ dest: 2, sync: true }),
+    // A log on a full disk must not end the process. Its lines are written once there is room.
+    destination({ dest: 2, sync: true }).on('error', () => undefined),
   );
 }
 

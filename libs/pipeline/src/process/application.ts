@@ -2,11 +2,9 @@ import { type DynamicModule, Module, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
-import { raw } from 'express';
 import type { Logger } from 'pino';
 import { type Bus, BusServer } from '#bus';
-import { MAX_REQUEST_BYTES } from '#contracts';
-import { ErrorFilter, type HttpServer, Health, nestLogger, PlatformModule } from '#platform';
+import { checkRequests, ErrorFilter, type HttpServer, Health, nestLogger, PlatformModule } from '#platform';
 import type { Database } from '#store';
 import { StoreModule } from '#store/module';
 import { ConsumerOptions } from '../consumer-options.js';
@@ -52,12 +50,7 @@ export async function startApplication(
   );
   app.useLogger(nestLogger(log));
   app.disable('x-powered-by');
-  // JSON.parse would round long ids, and refuse NDJSON.
-  app
-    .getHttpAdapter()
-    .getInstance()
-    .post('/v1/posts', raw({ type: () => true, limit: MAX_REQUEST_BYTES }));
-  app.useBodyParser('json', { type: () => true, limit: MAX_REQUEST_BYTES });
+  checkRequests(app);
   app.useGlobalFilters(new ErrorFilter(log));
   serveOpenApi(app);
 

@@ -1,1 +1,0 @@
-export { SearchRepository as SummaryQueries } from '#store';
