@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, it, vi } from 'vitest';
@@ -19,12 +19,12 @@ async function start(options = {}) {
   return pool.start();
 }
 
-function flagFile(name: string) {
-  writeFileSync(join(folder, name), '');
+function flagFile(name: string, content = '') {
+  writeFileSync(join(folder, name), content);
   return join(folder, name);
 }
 
-afterEach(() => pool.close());
+afterEach(() => vi.useRealTimers() && pool?.close());
 afterAll(() => rmSync(folder, { recursive: true }));
 
 it('runs a lone post alone, and what arrives together in batches up to the budget', async () => {
@@ -79,7 +79,7 @@ it('slows a caller that awaits room', async () => {
   expect(longestQueue).toBe(pool.capacity);
 });
 
-it.each(['throw', 'crash'])('fails only the post that makes the model %s', async (fault) => {
+it.each(['throw', 'exhaust', 'crash'])('fails only the post that makes the model %s', async (fault) => {
   await start();
   const results = await Promise.allSettled(ids(4).map((id) => pool.run({ id, fault: id === 2 && fault })));
   expect(results.map(({ status }) => status)).toEqual(['fulfilled', 'fulfilled', 'rejected', 'fulfilled']);
@@ -95,9 +95,35 @@ it.each(['crash', 'break'])(
     const after = await pool.run({ id: 1, fault, once: flagFile(fault) });
     expect(after.pid).not.toBe(before.pid);
     expect(pool.pids).toEqual([after.pid]);
-    expect(onWarning).toHaveBeenCalledWith(expect.stringContaining('the inference worker died'));
+    expect(onWarning).toHaveBeenCalledWith(expect.stringMatching(/(SIGKILL\)|was lost); starting another/));
   },
 );
+
+it('replaces a stopped worker, says so, and blames no post', async () => {
+  const [onWarning, onWorkerLost] = [vi.fn(), vi.fn()];
+  await start({ onWarning, onWorkerLost });
+  const [stopped] = pool.pids;
+  process.kill(stopped, 'SIGSTOP');
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  const results = Promise.all(ids(3).map((id) => pool.run({ id })));
+  await new Promise(setImmediate);
+  vi.advanceTimersByTime(60_000);
+  expect((await results).map(({ id }) => id)).toEqual(ids(3));
+  expect(onWarning.mock.calls).toEqual([
+    [`the inference worker ${stopped} stopped answering; starting another`],
+  ]);
+  expect(onWorkerLost.mock.calls).toEqual([['stopped']]);
+  expect(() => process.kill(stopped, 0)).toThrow('ESRCH');
+});
+
+it.each(['throw', 'crash'])('blames no post while every post makes the model %s', async (fault) => {
+  const failIf = flagFile(`outage-${fault}`, fault);
+  await start({ settings: { failIf } });
+  const errors = await Promise.all(ids(2).map((id) => pool.run({ id }).catch((error) => error)));
+  expect(errors).toEqual([expect.any(InferenceUnavailableError), expect.any(InferenceUnavailableError)]);
+  rmSync(failIf);
+  expect(await pool.run({ id: 2 })).toMatchObject({ id: 2 });
+});
 
 it('halves its batches when memory runs out, and loses nothing', async () => {
   const onWarning = vi.fn();
@@ -112,14 +138,26 @@ it('does not blame a post when there is no memory even for one', async () => {
   await expect(pool.run({ id: 0 })).rejects.toThrow(InferenceUnavailableError);
 });
 
-it('serves several models, and names one that is missing or has changed', async () => {
-  await start();
-  const run = (folder: string, version = folder) => pool.run({}, { model: { folder, version } });
+it('serves several models, and recycles the worker that holds too many without a warning', async () => {
+  const onWarning = vi.fn();
+  await start({ onWarning });
+  const run = (folder: string) => pool.run({}, { model: { folder, version: folder } });
   const results = await Promise.all([pool.run({}), run('a'), run('b'), run('a'), run('c'), run('d')]);
   expect(results.map(({ model }) => model)).toEqual(['own', 'a', 'b', 'a', 'c', 'd']);
   expect(results[5].pid).not.toBe(results[0].pid);
-  await expect(run('missing')).rejects.toThrow(new ModelUnavailableError('missing is not a model folder'));
-  await expect(run('e', 'old')).rejects.toThrow('e now holds the model e, not old');
+  expect(onWarning).not.toHaveBeenCalled();
+});
+
+it('tries a missing model once for all the posts that wait for it, and spares the others', async () => {
+  const log = flagFile('opened');
+  await start({ settings: { log } });
+  const model = { folder: 'missing', version: 'gone' };
+  const failing = ids(50).map((id) => pool.run({ id }, { model }).catch((error) => error));
+  expect(await pool.run({ id: 7 }, { replay: true })).toMatchObject({ id: 7 });
+  expect(new Set(await Promise.all(failing))).toEqual(
+    new Set([new ModelUnavailableError('missing is not a model folder')]),
+  );
+  expect(readFileSync(log, 'utf8')).toBe('own missing ');
 });
 
 it("passes on the predictor's error at the start, and reports a failure while no worker can restart", async () => {
@@ -138,15 +176,25 @@ it("passes on the predictor's error at the start, and reports a failure while no
   expect(await pool.run({ id: 1 })).toMatchObject({ id: 1 });
 });
 
-it('leaves no worker behind when its process is killed', async () => {
+/** As a program would that is given to Node on its command line. */
+function runProgram(ending: string) {
   const script = `
     const { Pool } = await import(${JSON.stringify(new URL('pool.js', import.meta.url))});
-    await new Pool(${JSON.stringify(base)}).start();
-    console.log('started');`;
+    const pool = new Pool({ ...${JSON.stringify(base)}, tokensOf: () => 1 });
+    await pool.start();
+    ${ending}`;
   const parent = spawn(process.execPath, ['--input-type=module', '-e', script]);
-  await once(parent.stdout, 'data');
-  parent.kill('SIGKILL');
   // The worker shares its parent's stderr, which closes only when both have gone.
   parent.stderr.resume();
-  expect(await once(parent, 'close')).toEqual([null, 'SIGKILL']);
+  return once(parent, 'close');
+}
+
+it('leaves no worker behind when its process is killed, not even one that hangs', async () => {
+  const ending = `pool.run({ fault: 'spin' }); setTimeout(() => process.kill(process.pid, 'SIGKILL'), 200)`;
+  expect(await runProgram(ending)).toEqual([null, 'SIGKILL']);
+});
+
+it('lets its process exit once it is closed, even in the middle of a batch', async () => {
+  const ending = `pool.run({ fault: 'spin' }).catch(() => {}); await new Promise(setImmediate); await pool.close()`;
+  expect(await runProgram(ending)).toEqual([0, null]);
 });

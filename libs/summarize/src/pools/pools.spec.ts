@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { openSegmenters } from '#lattice';
 import { openSummarizer, preparePost } from '#summarize';
 import { inventedPosts } from '../../../../tools/deployment/invented-posts.js';
-import { PostInferenceError } from '#workers';
+import { ModelUnavailableError, PostInferenceError } from '#workers';
 import { openSelectorPool, openSummarizerPool } from './pools.js';
 
 const settings = { engine: 'onnx', device: 'cpu', workers: 1 } as const;
@@ -26,6 +26,10 @@ it("gives the bundled model's own summaries, and fails only a post that the mode
   const unreadable = pool.summarize({ ...posts[0], keywords: null } as never).catch((error) => error);
   const summaries = await Promise.all(posts.map((post) => pool.summarize(post)));
   expect(await unreadable).toBeInstanceOf(PostInferenceError);
+  const model = { folder: pool.model.folder, version: 'earlier' };
+  await expect(pool.summarize(posts[0], { model })).rejects.toEqual(
+    new ModelUnavailableError(`${model.folder} now holds the model ${pool.model.version}, not earlier`),
+  );
   await pool.close();
   expect(summaries.map(({ pieces }) => pieces)).toEqual(expected.map(({ pieces }) => pieces));
   expect(pool.model.versions.tfidf).toBe(expected[0].modelVersion);

@@ -73,7 +73,7 @@ export async function openSummarizerPool(
   const summarize: SummarizerPool['summarize'] = (post, options) =>
     // The pool's own model shares its batches, whether or not a post names it.
     pool.run(post, options?.model?.version === info.version ? { replay: options.replay } : options);
-  return Object.assign(pool, { model: info, summarize });
+  return Object.assign(pool, { device, model: info, summarize });
 }
 
 /**
@@ -102,7 +102,7 @@ export async function openSelectorPool(
   });
   await pool.start({ firstAlone: selector === 'bert' });
   const select: SelectorPool['select'] = (post, options) => pool.run(post, { replay: options?.replay });
-  return Object.assign(pool, { selector, select });
+  return Object.assign(pool, { device, selector, select });
 }
 
 async function openInProcess(settings: SelectorSettings & { selector: SelectorName }): Promise<SelectorPool> {

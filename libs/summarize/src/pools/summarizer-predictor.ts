@@ -1,16 +1,24 @@
-import type { Predictor } from '#workers';
-import type { ModelDescription } from '../models.js';
+import type { ModelReference, Predictor } from '#workers';
+import { describeModel, type ModelDescription } from '../models.js';
 import { openSummarizer } from '../summarizer.js';
 import type { SelectedPost, SummarizerSettings, Summary, WithText } from '../types.js';
+import { samplePost } from './sample-post.js';
+
+/** Before the model is loaded, since it cannot be unloaded. */
+async function checkVersion({ folder, version }: ModelReference): Promise<void> {
+  const found = (await describeModel(folder)).version;
+  if (found !== version) throw new Error(`${folder} now holds the model ${found}, not ${version}`);
+}
 
 export default async function openPredictor(
   settings: SummarizerSettings,
-  model = settings.model,
+  model?: ModelReference,
 ): Promise<Predictor<WithText<SelectedPost>, Summary, ModelDescription>> {
-  const summarizer = await openSummarizer({ ...settings, model });
+  if (model) await checkVersion(model);
+  const summarizer = await openSummarizer({ ...settings, model: model?.folder ?? settings.model });
   return {
-    version: summarizer.model.version,
     info: summarizer.model,
     run: (posts) => summarizer.summarize(posts),
+    sample: async () => ({ ...(await samplePost()), selector: 'none', keywords: [] }),
   };
 }
