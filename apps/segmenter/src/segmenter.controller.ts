@@ -1,9 +1,9 @@
 import { Controller, Inject } from '@nestjs/common';
 import type { Logger } from 'pino';
 import { BatchPattern, type Bus, type IncomingMessage } from '#bus';
-import { decodePost, encodeMessage, INPUT_TOPICS, keyOf, type Lane, LATTICE_SCHEMA } from '#contracts';
+import { encodeMessage, INPUT_TOPICS, keyOf, type Lane, LATTICE_SCHEMA } from '#contracts';
 import type { Segmenter } from '#lattice';
-import { inputOf, StageRunner } from '#pipeline';
+import { decodePost, inputOf, StageRunner } from '#pipeline';
 import { BUS, LOG } from '#platform';
 import { preparePost } from '#summarize';
 

@@ -27,7 +27,7 @@ export class SummarizerController {
     return this.runner.run(messages, {
       stage: 'summarizer',
       decode: ({ value }: IncomingMessage) => decodeKeywords(value),
-      filter: (inputs) => this.summarizer.notYetStored(inputs),
+      filter: (inputs) => this.summarizer.needingWork(inputs),
       process: (input) => this.summarizer.summarize(input, lane),
       isPostFault: (error) => error instanceof PostInferenceError,
       deliver: (rows) => this.summarizer.store(rows, lane),

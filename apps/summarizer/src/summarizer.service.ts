@@ -13,6 +13,8 @@ type Row = SummarizedPost & { acceptedAt: number };
 @Injectable()
 export class SummarizerService {
   private readonly checkedSegmenters = new Set<string>();
+  /** Replays whose model could not be loaded here. */
+  private readonly failedReplays = new Set<number>();
 
   constructor(
     @Inject(LOG) private readonly log: Logger,
@@ -22,8 +24,24 @@ export class SummarizerService {
     private readonly replays: ReplayRepository,
   ) {}
 
+  async needingWork(messages: KeywordsMessage[]): Promise<KeywordsMessage[]> {
+    return this.notYetStored(await this.notOfFailedReplays(messages));
+  }
+
+  /** The rest of a failed replay would only fail again. When it is resumed, it sends all its posts anew. */
+  private async notOfFailedReplays(messages: KeywordsMessage[]): Promise<KeywordsMessage[]> {
+    const failed = new Set<number | undefined>();
+    for (const id of this.failedReplays) {
+      if (!messages.some(({ replay }) => replay?.id === id)) continue;
+      const state = (await this.replays.find(id))?.state;
+      if (state === 'failed' || state === 'cancelled') failed.add(id);
+      else this.failedReplays.delete(id);
+    }
+    return messages.filter(({ replay }) => !failed.has(replay?.id));
+  }
+
   /** A post that is sent, delivered or replayed a second time needs no second inference. */
-  async notYetStored(messages: KeywordsMessage[]): Promise<KeywordsMessage[]> {
+  private async notYetStored(messages: KeywordsMessage[]): Promise<KeywordsMessage[]> {
     // A lone post is nearly always new, and would only wait for the answer.
     if (messages.length <= 1) return messages;
     const { model } = this.pool;
@@ -44,18 +62,23 @@ export class SummarizerService {
     } catch (error) {
       if (!(error instanceof ModelUnavailableError && replay && model)) throw error;
       // What the folder holds instead is for the log, and not for whoever named it.
-      const reason = `a summarizer cannot load the model ${model.version} from ${model.folder}: its log says why`;
+      const reason =
+        `a summarizer cannot use the model ${model.version}, as ${model.folder} is missing, changed or broken (its log says which): ` +
+        'restore the folder and resume the replay, or start a new one';
       if (await this.replays.fail(replay.id, reason)) {
         this.log.error({ replay: replay.id, post: keyOf(post), reason: error.message }, 'a replay failed');
       }
+      this.failedReplays.add(replay.id);
       return undefined;
     }
   }
 
-  async store(rows: Row[], lane: Lane): Promise<void> {
-    this.metrics.stored.inc({ lane }, await this.summaries.store(rows));
+  async store(rows: Row[], lane: Lane): Promise<number> {
+    const added = await this.summaries.store(rows);
+    this.metrics.stored.inc({ lane }, added);
     const latency = this.metrics.endToEnd.labels({ lane });
     for (const { acceptedAt } of rows) latency.observe((Date.now() - acceptedAt) / 1000);
+    return added;
   }
 
   private checkSegmenters(used: string[]): void {

@@ -12,6 +12,8 @@ export interface IncomingMessage {
   /** Raw, because other producers can write anything. */
   value: Buffer | null;
   timestamp: Date;
+  /** Why the bus could not decode what it was given. `value` then holds the raw bytes. */
+  fault?: string;
 }
 
 /** Offsets are committed when it resolves. When it rejects, the batch comes again after a pause. */

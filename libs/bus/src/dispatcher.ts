@@ -71,7 +71,7 @@ export class Dispatcher {
       this.taken += batch.length;
       const call = { end: this.taken, succeeded: false };
       this.calls.push(call);
-      const run = this.deliver(batch).then((succeeded) => {
+      const run = this.deliver(batch, call).then((succeeded) => {
         call.succeeded = succeeded;
         this.running.delete(run);
         this.advance();
@@ -82,7 +82,7 @@ export class Dispatcher {
     if (!this.full) for (const resolve of this.waitingForRoom.splice(0)) resolve();
   }
 
-  private async deliver(batch: IncomingMessage[]): Promise<boolean> {
+  private async deliver(batch: IncomingMessage[], call: Call): Promise<boolean> {
     for (let attempt = 0; !this.stopped; attempt++) {
       try {
         await this.handler(batch);
@@ -92,9 +92,18 @@ export class Dispatcher {
         const fields = { topic, group, messages: batch.length, firstKey: batch[0].key, attempt, err: error };
         this.logger?.warn(fields, 'a batch failed and will be tried again');
         await pauseAfter(attempt, this.stopping.signal);
+        if (call === this.calls.at(-1)) this.topUp(batch, call);
       }
     }
     return false;
+  }
+
+  /** Only by other messages can a handler tell a bad one from an outage, so a failing batch takes in those behind it. */
+  private topUp(batch: IncomingMessage[], call: Call): void {
+    const added = this.waiting.splice(0, this.options.maxBatch - batch.length);
+    batch.push(...added);
+    call.end = this.taken += added.length;
+    this.dispatch();
   }
 
   private advance(): void {

@@ -115,5 +115,7 @@ export const statusSchema = z.object({
   replay_lag: lagSchema,
   replays: z.array(replaySchema).describe('Replays that are neither done nor cancelled'),
   feeds: z.array(feedHealthSchema),
+  faults: z.record(z.string(), z.string()).describe('For each stage or consumer that is held up, why'),
+  replaced_workers: count.describe('Inference workers that the answering process has lost and replaced'),
 });
 export type Status = z.infer<typeof statusSchema>;

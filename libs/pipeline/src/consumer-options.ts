@@ -10,7 +10,7 @@ export function inputOf(stage: Stage, lane: Lane): ConsumeOptions {
   return { topic: INPUT_TOPICS[stage][lane], group: groupOf(stage, lane), maxBatch: MAX_BATCH[lane] };
 }
 
-/** The options of consumers that are known only once their engines have started. */
+/** The options of consumers that are known only once their pools have started. */
 @Injectable()
 export class ConsumerOptions {
   readonly byTopic: Record<string, Partial<ConsumeOptions>> = {};

@@ -6,6 +6,7 @@ import { OperationsModule } from './operations/operations.module.js';
 import { ReplaySignal } from './operations/replay-signal.js';
 import { PoolRegistry } from './pool-registry.js';
 import { StageRunner } from './stage-runner.js';
+import { StageWatch } from './stage-watch.js';
 
 /** Gives every module the bus and the stage loop. */
 @Module({})
@@ -19,6 +20,7 @@ export class PipelineModule implements BeforeApplicationShutdown {
       PoolRegistry,
       ReplaySignal,
       StageRunner,
+      StageWatch,
     ];
     return {
       module: PipelineModule,

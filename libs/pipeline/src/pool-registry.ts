@@ -9,6 +9,8 @@ import { ConsumerOptions } from './consumer-options.js';
 /** Ties the inference pools of a process to its metrics, log, probes and consumers, and closes them last. */
 @Injectable()
 export class PoolRegistry implements OnApplicationShutdown {
+  /** Workers that were lost since this process started. */
+  replacedWorkers = 0;
   private readonly pools: PostPool[] = [];
 
   constructor(
@@ -18,10 +20,14 @@ export class PoolRegistry implements OnApplicationShutdown {
     private readonly consumerOptions: ConsumerOptions,
   ) {}
 
-  reportersFor(stage: Stage): Pick<PoolSettings, 'onBatch' | 'onWarning'> {
+  reportersFor(stage: Stage): Pick<PoolSettings, 'onBatch' | 'onWarning' | 'onWorkerLost'> {
     return {
       onBatch: (report) => this.metrics.recordBatch(stage, report),
       onWarning: (message) => this.log.warn({ stage }, message),
+      onWorkerLost: (reason) => {
+        this.replacedWorkers++;
+        this.metrics.replacedWorkers.inc({ stage, reason });
+      },
     };
   }
 

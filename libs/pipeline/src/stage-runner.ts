@@ -1,10 +1,16 @@
-import { createHash } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
 import type { Logger } from 'pino';
-import type { IncomingMessage } from '#bus';
-import { encodePost, INPUT_TOPICS, keyOf, type PostInTransit, readableKey, type Stage } from '#contracts';
-import { DeadLetterRepository, isDataFault, type NewDeadLetter } from '#store';
-import { LOG, messageOf, Metrics } from '#platform';
+import { BusUnavailableError, type IncomingMessage } from '#bus';
+import { keyOf, type PostInTransit, type Stage } from '#contracts';
+import { LOG, messageOf, Metrics, within } from '#platform';
+import { DeadLetterRepository, isDataFault, isUnreachable } from '#store';
+import { InferenceUnavailableError } from '#workers';
+import { type Letter, letterOfMessage, letterOfPost } from './letters.js';
+import { StageWatch } from './stage-watch.js';
+import { Suspects } from './suspects.js';
+
+/** For each call to the database or the bus. The pools have deadlines of their own. */
+const DEADLINE_MS = 60_000;
 
 /** What a stage does with a batch. Any error that is not a post's own fault makes the batch come again. */
 export interface StageSteps<Input extends PostInTransit, Output> {
@@ -16,92 +22,134 @@ export interface StageSteps<Input extends PostInTransit, Output> {
   /** Gives undefined for a post that is to go no further. */
   process(input: Input): Output | undefined | Promise<Output | undefined>;
   isPostFault(error: unknown): boolean;
-  /** Resolves once the next topic or the database has the results. */
-  deliver(outputs: Output[]): Promise<void>;
+  /** Resolves once the next topic or the database has the results: with how many were new, where some may not be. */
+  deliver(outputs: Output[]): Promise<number | void>;
 }
 
-type Letter = Omit<NewDeadLetter, 'stage' | 'reason'>;
+class OverdueError extends Error {}
 
-/** A retry starts again from the post, since an earlier stage may have made what went wrong. */
-function letterOfPost(input: PostInTransit): Letter {
-  const { post, replay } = input;
-  return {
-    identity: replay && `replay ${replay.model?.version ?? ''} ${hashOf(keyOf(post))}`,
-    key: post,
-    topic: INPUT_TOPICS.segmenter[replay ? 'replay' : 'live'],
-    message: Buffer.from(encodePost(input).value),
-  };
+async function inTime<Result>(action: string, work: Promise<Result>): Promise<Result> {
+  await within(DEADLINE_MS, Promise.allSettled([work])).catch((error) => {
+    throw new OverdueError(`${action}: ${messageOf(error)}`);
+  });
+  return work;
 }
 
-function letterOfMessage({ topic, partition, offset, value }: IncomingMessage): Letter {
-  const message = value ?? Buffer.alloc(0);
-  // The hash tells apart messages of a topic that was deleted and made again.
-  const identity = `message ${topic} ${partition} ${offset} ${hashOf(message)}`;
-  return { identity, key: readableKey(message), topic, message };
-}
-
-const hashOf = (content: string | Buffer): string => createHash('sha256').update(content).digest('base64');
+const isOutage = (error: unknown): boolean =>
+  [BusUnavailableError, InferenceUnavailableError, OverdueError].some((kind) => error instanceof kind) ||
+  isUnreachable(error);
 
 /** Keeps the promise for every stage: each message of a batch ends as a delivered result or as a dead letter. */
 @Injectable()
 export class StageRunner {
+  /** A batch that comes again is spared these. */
+  private readonly finished = new WeakSet<IncomingMessage>();
+  private readonly suspectsByTopic: Record<string, Suspects> = {};
+
   constructor(
     @Inject(LOG) private readonly log: Logger,
     private readonly metrics: Metrics,
     private readonly deadLetters: DeadLetterRepository,
+    private readonly watch: StageWatch,
   ) {}
 
-  async run<Input extends PostInTransit, Output>(
+  run<Input extends PostInTransit, Output>(
     messages: IncomingMessage[],
     steps: StageSteps<Input, Output>,
   ): Promise<void> {
     const { stage } = steps;
-    const stopTimer = this.metrics.stageSeconds.startTimer({ stage });
-    const decoded: Input[] = [];
-    for (const message of messages) {
-      try {
-        decoded.push(steps.decode(message));
-      } catch (error) {
-        await this.addDeadLetter(stage, error, letterOfMessage(message));
+    return this.watch.track(stage, messages, async () => {
+      const stopTimer = this.metrics.stageSeconds.startTimer({ stage });
+      const posts = new Map<Input, IncomingMessage>();
+      for (const message of messages.filter((message) => !this.finished.has(message))) {
+        try {
+          if (message.fault) throw new Error(message.fault);
+          posts.set(steps.decode(message), message);
+        } catch (error) {
+          await this.giveUp(message, stage, error, letterOfMessage(message));
+        }
       }
-    }
-
-    const inputs = (await steps.filter?.(decoded)) ?? decoded;
-    const results = await Promise.allSettled(inputs.map(async (input) => steps.process(input)));
-    const done: [Input, Output][] = [];
-    for (const [index, result] of results.entries()) {
-      if (result.status === 'fulfilled') {
-        if (result.value !== undefined) done.push([inputs[index], result.value]);
-      } else if (steps.isPostFault(result.reason)) {
-        await this.addDeadLetter(stage, result.reason, letterOfPost(inputs[index]));
-      } else throw result.reason;
-    }
-
-    if (done.length > 0) await this.deliver(done, steps);
-    stopTimer();
+      if (posts.size > 0) await this.settle(posts, steps);
+      stopTimer();
+    });
   }
 
-  /** When Postgres refuses a batch for its data, its posts go one by one, to find the one at fault. */
-  private async deliver<Input extends PostInTransit, Output>(
-    done: [Input, Output][],
+  /** After an error that may be one post's, the posts go one by one, so that it holds up no other. */
+  private async settle<Input extends PostInTransit, Output>(
+    posts: Map<Input, IncomingMessage>,
     steps: StageSteps<Input, Output>,
   ): Promise<void> {
+    const messages = [...posts.values()];
+    const suspects = (this.suspectsByTopic[messages[0].topic] ??= new Suspects());
+    const startedAt = performance.now();
     try {
-      await steps.deliver(done.map(([, output]) => output));
+      if ((await this.attempt(posts, steps)) > 0) suspects.passed(messages, startedAt);
+      for (const message of messages) this.finished.add(message);
     } catch (error) {
-      if (!isDataFault(error)) throw error;
-      if (done.length === 1) return this.addDeadLetter(steps.stage, error, letterOfPost(done[0][0]));
-      for (const one of done) await this.deliver([one], steps);
-      return;
+      if (isOutage(error)) throw error;
+      const isToBlame = isDataFault(error) || suspects.failed(messages);
+      if (posts.size > 1) return this.settleEach(posts, steps);
+      if (!isToBlame) throw error;
+      const [[input, message]] = posts;
+      await this.giveUp(message, steps.stage, error, letterOfPost(input));
     }
-    if (!this.log.isLevelEnabled('debug')) return;
-    for (const [{ post }] of done)
-      this.log.debug({ stage: steps.stage, post: keyOf(post) }, 'handled a post');
   }
 
-  private async addDeadLetter(stage: Stage, error: unknown, letter: Letter): Promise<void> {
+  private async settleEach<Input extends PostInTransit, Output>(
+    posts: Map<Input, IncomingMessage>,
+    steps: StageSteps<Input, Output>,
+  ): Promise<void> {
+    const errors: unknown[] = [];
+    for (const post of [...posts].filter(([, message]) => !this.finished.has(message))) {
+      await this.settle(new Map([post]), steps).catch((error) => {
+        if (isOutage(error)) throw error;
+        errors.push(error);
+      });
+    }
+    if (errors.length > 0) throw errors[0];
+  }
+
+  /** Returns how many new results it delivered. */
+  private async attempt<Input extends PostInTransit, Output>(
+    posts: Map<Input, IncomingMessage>,
+    steps: StageSteps<Input, Output>,
+  ): Promise<number> {
+    const { stage } = steps;
+    const decoded = [...posts.keys()];
+    const inputs = steps.filter ? await inTime('looking up posts', steps.filter(decoded)) : decoded;
+    const results = await Promise.allSettled(
+      inputs.map(async (input) => {
+        const output = await steps.process(input);
+        this.watch.advanced(stage);
+        return output;
+      }),
+    );
+    const done = new Map<Input, Output>();
+    for (const [index, result] of results.entries()) {
+      const input = inputs[index];
+      if (result.status === 'fulfilled') {
+        if (result.value !== undefined) done.set(input, result.value);
+      } else if (steps.isPostFault(result.reason)) {
+        await this.giveUp(posts.get(input)!, stage, result.reason, letterOfPost(input));
+      } else throw result.reason;
+    }
+    if (done.size === 0) return 0;
+
+    const added = await inTime('delivering results', steps.deliver([...done.values()]));
+    if (this.log.isLevelEnabled('debug'))
+      for (const { post } of done.keys()) this.log.debug({ stage, post: keyOf(post) }, 'handled a post');
+    return added ?? done.size;
+  }
+
+  private async giveUp(
+    message: IncomingMessage,
+    stage: Stage,
+    error: unknown,
+    letter: Letter,
+  ): Promise<void> {
     const reason = messageOf(error);
-    await this.deadLetters.add({ ...letter, stage, reason });
+    await inTime('storing a dead letter', this.deadLetters.add({ ...letter, stage, reason }));
+    this.finished.add(message);
     this.metrics.deadLetters.inc({ stage });
     this.log.warn({ stage, post: letter.key && keyOf(letter.key), reason }, 'made a dead letter');
   }

@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { DataSource } from 'typeorm';
 import type { Bus } from '#bus';
 import { INPUT_TOPICS } from '#contracts';
+import { Database } from '#store';
 import { messageOf } from './log.js';
 import { BUS } from './tokens.js';
 import { within } from './within.js';
@@ -17,7 +17,7 @@ export class Health {
 
   constructor(
     @Inject(BUS) private readonly bus: Bus,
-    private readonly dataSource: DataSource,
+    private readonly database: Database,
   ) {}
 
   watch(name: string, part: { readonly failure: Error | undefined }): void {
@@ -37,7 +37,7 @@ export class Health {
     const probe = (name: string, answer: Promise<unknown>): Promise<unknown> =>
       within(PROBE_TIMEOUT_MS, answer).catch((error) => (faults[name] = messageOf(error)));
     await Promise.all([
-      probe('database', this.dataSource.query('select 1')),
+      probe('database', this.database.query('select 1')),
       probe('bus', this.bus.published(INPUT_TOPICS.segmenter.live)),
     ]);
     return faults;

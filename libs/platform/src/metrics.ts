@@ -19,6 +19,17 @@ export class Metrics {
     'stage',
     'lane',
   ]);
+  readonly ready = this.gauge('ready', '1 while /readyz answers 200', []);
+  readonly stalled = this.gauge(
+    'stage_stalled',
+    '1 while a stage makes no progress, or a batch of it fails',
+    ['stage'],
+  );
+  readonly replacedWorkers = this.counter(
+    'workers_replaced_total',
+    'Workers that died, stopped, were late or broke',
+    ['stage', 'reason'],
+  );
   readonly model = this.gauge('model_info', 'The model that this process runs, and where', [
     'stage',
     'model',
@@ -30,18 +41,18 @@ export class Metrics {
     'lane',
   ]);
 
-  private readonly queueSeconds = this.histogram('queue_seconds', 'Time that a post waits for an engine', [
+  private readonly queueSeconds = this.histogram('queue_seconds', 'Time that a post waits for a worker', [
     'stage',
     'lane',
   ]);
   private readonly inferenceSeconds = this.histogram(
     'inference_seconds',
-    'Time that an engine takes for a batch',
+    'Time that a worker takes for a batch',
     ['stage', 'device'],
   );
   private readonly batchSize = this.histogram(
     'batch_size',
-    'Posts in a batch of an engine',
+    'Posts in a batch of a worker',
     ['stage'],
     exponentialBuckets(1, 2, 10),
   );

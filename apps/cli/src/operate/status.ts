@@ -17,6 +17,11 @@ export async function printStatus(settings: ServerAddress & { json: boolean }): 
     );
   } else console.log('The lag is unknown: the bus does not answer.');
 
+  const notes = Object.entries(status.faults).map(([part, fault]) => `${part}: ${fault}`);
+  if (status.replaced_workers > 0)
+    notes.push(`Inference workers replaced since the start: ${status.replaced_workers}. The log says why.`);
+  if (notes.length > 0) console.log(['', ...notes].join('\n'));
+
   if (replays.length > 0) {
     console.log();
     printTable(

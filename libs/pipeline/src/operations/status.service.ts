@@ -1,52 +1,42 @@
-import { Inject, Injectable } from '@nestjs/common';
-import { DataSource } from 'typeorm';
-import { type Bus, KafkaBus } from '#bus';
-import {
-  type FeedHealth,
-  groupOf,
-  INPUT_TOPICS,
-  type Lane,
-  type Stage,
-  STAGES,
-  type Status,
-} from '#contracts';
-import { FeedEntity, PostRepository, ReplayRepository } from '#store';
-import { BUS, within } from '#platform';
+import { Inject, Injectable, ServiceUnavailableException } from '@nestjs/common';
+import type { Bus } from '#bus';
+import { groupOf, INPUT_TOPICS, type Lane, type Stage, STAGES, type Status } from '#contracts';
+import { BUS, Health, messageOf, within } from '#platform';
+import { FeedRepository, PostRepository, ReplayRepository } from '#store';
+import { PoolRegistry } from '../pool-registry.js';
+import { StageWatch } from '../stage-watch.js';
 
 const LAG_TIMEOUT_MS = 4000;
-
-function healthOf({ url, polledAt, succeededAt, failures, error, posts }: FeedEntity): FeedHealth {
-  return {
-    url,
-    healthy: failures === 0,
-    polled_at: polledAt?.toISOString() ?? null,
-    succeeded_at: succeededAt?.toISOString() ?? null,
-    failures,
-    error,
-    posts,
-  };
-}
+const DATABASE_TIMEOUT_MS = 20_000;
 
 @Injectable()
 export class StatusService {
   constructor(
     @Inject(BUS) private readonly bus: Bus,
-    private readonly dataSource: DataSource,
+    private readonly health: Health,
+    private readonly stages: StageWatch,
+    private readonly pools: PoolRegistry,
     private readonly posts: PostRepository,
     private readonly replays: ReplayRepository,
+    private readonly feeds: FeedRepository,
   ) {}
 
   async status(): Promise<Status> {
     // Lag first: whoever then sees none can trust the counts to be final.
     const [lag, replayLag] = await Promise.all([this.lagIfKnown('live'), this.lagIfKnown('replay')]);
-    const feeds = await this.dataSource.getRepository(FeedEntity).find({ order: { url: 'ASC' } });
+    const reading = Promise.all([this.posts.counts(), this.replays.unfinished(), this.feeds.health()]);
+    const [counts, replays, feeds] = await within(DATABASE_TIMEOUT_MS, reading).catch((error) => {
+      throw new ServiceUnavailableException(`the database cannot be read: ${messageOf(error)}`);
+    });
     return {
-      deployment: this.bus instanceof KafkaBus ? 'cluster' : 'embedded',
-      ...(await this.posts.counts()),
+      deployment: this.bus.deployment,
+      ...counts,
       lag,
       replay_lag: replayLag,
-      replays: await this.replays.unfinished(),
-      feeds: feeds.map(healthOf),
+      replays,
+      feeds,
+      faults: { ...this.stages.allFaults(), ...this.health.ownFaults() },
+      replaced_workers: this.pools.replacedWorkers,
     };
   }
 
