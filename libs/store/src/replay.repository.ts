@@ -44,13 +44,14 @@ export class ReplayRepository {
 
   /** Starts a replay or, if the same one is unfinished, resumes that. */
   async start(request: ReplayRequest): Promise<Replay> {
-    const [unfinished] = await this.dataSource.query<{ id: number }[]>(
-      `select id from zhaiyao_private.replays where request = $1 and state = any ($2)`,
-      [JSON.stringify(request), UNFINISHED],
+    // The update changes nothing, but DO NOTHING would return no id.
+    const [{ id }] = await this.dataSource.query<[{ id: number }]>(
+      `insert into zhaiyao_private.replays (request) values ($1)
+       on conflict (md5(request::text)) where state in ('running', 'paused', 'failed')
+       do update set request = excluded.request returning id`,
+      [JSON.stringify(request)],
     );
-    if (unfinished) return (await this.resume(unfinished.id))!;
-    const { identifiers } = await this.replays.insert({ request });
-    return (await this.find(identifiers[0].id as number))!;
+    return (await this.resume(id))!;
   }
 
   async find(id: number): Promise<Replay | undefined> {
