@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { Presets, SingleBar } from 'cli-progress';
+import { Format, Presets, SingleBar, type TimeFormatter } from 'cli-progress';
 import type { Replay, ReplayRequest } from '#contracts';
 import { parseDate } from '#posts';
 import { describeModel } from '#summarize';
@@ -55,11 +55,15 @@ async function begin(options: ReplayOptions): Promise<Replay> {
   return callServer(options, `/v1/replays/${options[action]}/${action}`, {});
 }
 
+/** Until it knows a rate, the bar gives 0 or a word for the seconds. */
+const formatTime: TimeFormatter = (seconds, options, rounding) =>
+  seconds > 0 ? ` | ${Format.TimeFormat(seconds, options, rounding)} left` : '';
+
 /** The replay lives in the server, so this outlasts a restart of it, and Ctrl-C stops only the watching. */
 async function watch(server: ServerAddress, started: Replay): Promise<Replay> {
-  const format = `replay ${started.id} [{bar}] {value}/{total} posts | {eta_formatted} left`;
+  const format = `replay ${started.id} [{bar}] {value}/{total} posts{eta_formatted}`;
   const bar = new SingleBar(
-    { format, noTTYOutput: true, notTTYSchedule: 5000, linewrap: true },
+    { format, formatTime, noTTYOutput: true, notTTYSchedule: 5000, linewrap: true },
     Presets.legacy,
   );
   let replay = started;
