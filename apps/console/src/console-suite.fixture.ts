@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { pageSchema, trendsSchema } from '#contracts';
 import { readPosts } from '#posts';
 import type { StoreSettings } from '#store';
@@ -118,6 +118,14 @@ export function testConsole(settings: () => Promise<StoreSettings>) {
       ]);
     });
 
+    it.each(['', '/trends', '/export', '/stream'])('refuses at %j an unknown filter', async (route) => {
+      const response = await api.get(route, { auther: 'x' });
+      expect([response.status, (await response.json()).message]).toEqual([
+        400,
+        expect.stringContaining('"auther"'),
+      ]);
+    });
+
     it.each([{ from: '昨天' }, { cursor: 'x' }, { q: '\0' }, { limit: '0' }])(
       'refuses %j by name',
       async (query) => {
@@ -144,6 +152,25 @@ export function testConsole(settings: () => Promise<StoreSettings>) {
     });
     expect(await (await api.get('/trends', { q: '没有' })).json()).toMatchObject({ posts: 0, timeline: [] });
     expect(await (await api.get('/trends', { tone: 'negative' })).json()).toMatchObject({ posts: 2 });
+  });
+
+  it('runs no query for a client that has gone while it waited for a connection', async ({
+    onTestFinished,
+  }) => {
+    const { dataSource } = api;
+    const pool = dataSource.driver.master;
+    const queries = vi.spyOn(dataSource.logger, 'logQuery');
+    onTestFinished(() => queries.mockRestore());
+    const connections = await Promise.all(Array.from({ length: pool.options.max }, () => pool.connect()));
+    const client = new AbortController();
+    const requests = ['/trends', '/export'].map((route) => api.get(route, {}, { signal: client.signal }));
+    await expect.poll(() => pool.waitingCount, { timeout: 30_000 }).toBe(2);
+    client.abort();
+    await Promise.allSettled(requests);
+    await expect.poll(api.openResponses, { timeout: 30_000 }).toBe(0);
+    for (const connection of connections) connection.release();
+    await dataSource.query('select 1');
+    expect(queries.mock.calls.map(([sql]) => sql)).toEqual(['select 1']);
   });
 
   it('exports long ids and formulas as text', async () => {

@@ -53,10 +53,16 @@ export async function startConsole(settings: StoreSettings) {
     { bodyParser: false, logger: false, forceCloseConnections: true },
   );
   checkRequests(app);
+  let openResponses = 0;
+  app.getHttpServer().on('request', (_, response) => {
+    openResponses++;
+    response.on('close', () => openResponses--);
+  });
   await app.listen(0, '127.0.0.1');
   const url = await app.getUrl();
   return {
     dataSource,
+    openResponses: () => openResponses,
     store: (...posts) => new SummaryRepository(dataSource).store(posts.map(summarized)),
     storeWith: (manager, posts) => new SummaryRepository(manager).store(posts.map(summarized)),
     get: (route, query = {}, options = {}) =>

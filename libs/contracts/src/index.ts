@@ -2,3 +2,4 @@ export * from './api.js';
 export * from './messages.js';
 export * from './topics.js';
 export * from './summaries.js';
+export * from './dead-letters.js';

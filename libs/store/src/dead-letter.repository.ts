@@ -1,5 +1,7 @@
 import { And, type DataSource, In, LessThanOrEqual, MoreThan, type Repository } from 'typeorm';
 import type { DeadLetter, PostKey, Stage } from '#contracts';
+import { cancellable } from './cancellable.js';
+import { LIMIT_IDLE_TIME } from './endpoint.js';
 import { DeadLetterEntity } from './entities/dead-letter.entity.js';
 
 export interface NewDeadLetter {
@@ -47,12 +49,13 @@ export class DeadLetterRepository {
   }
 
   /** Oldest first. */
-  async list(after: string, limit: number): Promise<DeadLetter[]> {
-    const letters = await this.letters.find({
-      where: { id: MoreThan(after) },
-      order: { id: 'ASC' },
-      take: limit,
-    });
+  async list(after: string, limit: number, signal?: AbortSignal): Promise<DeadLetter[]> {
+    const read = cancellable(this.dataSource, signal);
+    const letters = await read<DeadLetterEntity[]>(
+      `select id, stage, reason, source, post_id as "postId", payload, time from zhaiyao_private.dead_letters
+       where id > $1 order by id limit $2`,
+      [after, limit],
+    );
     return letters.map(shown);
   }
 
@@ -63,23 +66,60 @@ export class DeadLetterRepository {
 
   async missing(ids: string[]): Promise<string[]> {
     const found = await this.letters.find({ select: { id: true }, where: { id: In(ids) } });
-    return ids.filter((id) => !found.some((letter) => letter.id === id));
+    const present = new Set(found.map(({ id }) => id));
+    return ids.filter((id) => !present.has(id));
   }
 
-  /** Hands the letters with these ids, or all present ones, to `resend`, and removes those that it has sent. */
-  async retry(ids: string[] | undefined, resend: (letter: RetriedLetter) => Promise<void>): Promise<number> {
+  /** Hands the letters with these ids, or all present ones, to `resend`, and removes those that it says it has sent. */
+  async retry(
+    ids: string[] | undefined,
+    resend: (letter: RetriedLetter) => Promise<boolean>,
+  ): Promise<number> {
     const [last] = await this.letters.find({ select: { id: true }, order: { id: 'DESC' }, take: 1 });
-    const present = LessThanOrEqual(last?.id ?? '0');
-    for (let retried = 0; ; retried++) {
+    const chosen = [LessThanOrEqual(last?.id ?? '0'), ...(ids ? [In(ids)] : [])];
+    let retried = 0;
+    for (let after = '0'; ;) {
       const letter = await this.letters.findOne({
         select: { id: true, source: true, postId: true, retryTopic: true, retryMessage: true },
-        where: { id: ids ? And(In(ids), present) : present },
+        where: { id: And(MoreThan(after), ...chosen) },
         order: { id: 'ASC' },
       });
       if (!letter) return retried;
       const { id, source, postId, retryTopic: topic, retryMessage: message } = letter;
-      await resend({ id, topic, message, key: source && postId ? { source, id: postId } : undefined });
+      after = id;
+      const key = source && postId ? { source, id: postId } : undefined;
+      if (!(await resend({ id, topic, message, key }))) continue;
       await this.letters.delete({ id });
+      retried++;
     }
+  }
+
+  /**
+   * Removes the letters with these ids, or all, and returns their number. A post that is left with neither
+   * a letter nor a summary is forgotten too, or it would read as in flight for ever.
+   */
+  delete(ids: string[] | undefined): Promise<number> {
+    return this.dataSource.transaction(async (manager) => {
+      await manager.query(LIMIT_IDLE_TIME);
+      // The lock that summaries are stored under.
+      await manager.query(`select from zhaiyao_private.counters where name = 'last_seq' for update`);
+      const [{ deleted }] = await manager.query<[{ deleted: number }]>(
+        `with gone as (
+           delete from zhaiyao_private.dead_letters where $1::bigint[] is null or id = any ($1)
+           returning id, source, post_id),
+         forgotten as (
+           delete from zhaiyao_private.accepted_posts post using gone
+           where (post.source, post.post_id) = (gone.source, gone.post_id)
+             and not exists (select from zhaiyao_private.summaries where (source, post_id) = (post.source, post.post_id))
+             and not exists (select from zhaiyao_private.dead_letters
+                             where (source, post_id) = (post.source, post.post_id) and id not in (select id from gone))
+           returning 1),
+         counted as (
+           update zhaiyao_private.counters set value = value - (select count(*) from forgotten) where name = 'accepted_posts')
+         select count(*)::integer as deleted from gone`,
+        [ids],
+      );
+      return deleted;
+    });
   }
 }

@@ -1,5 +1,6 @@
 import type { DataSource } from 'typeorm';
 import type { PostKey, PostState, Progress } from '#contracts';
+import { cancellable } from './cancellable.js';
 import { keyColumns } from './summary.repository.js';
 
 export interface Counts {
@@ -17,11 +18,12 @@ export class PostRepository {
   }
 
   /** One state for each key, in order. */
-  async states(keys: PostKey[]): Promise<(keyof Progress)[]> {
+  async states(keys: PostKey[], signal?: AbortSignal): Promise<(keyof Progress)[]> {
+    const read = cancellable(this.dataSource, signal);
     // Scalar subqueries stay index lookups, where EXISTS might be planned as a scan of the table.
     const lookUp = (table: string, state: keyof Progress): string =>
       `(select '${state}' from zhaiyao_private.${table} where (source, post_id) = (key.source, key.id) limit 1)`;
-    const [{ states }] = await this.dataSource.query<[{ states: (keyof Progress)[] }]>(
+    const [{ states }] = await read<[{ states: (keyof Progress)[] }]>(
       `select array(
          select coalesce(${lookUp('summaries', 'summarized')}, ${lookUp('dead_letters', 'dead')},
                          ${lookUp('accepted_posts', 'in_flight')}, 'unknown')

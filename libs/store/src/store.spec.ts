@@ -104,9 +104,32 @@ describe('dead letters', () => {
     const retried = await deadLetters.retry(undefined, async ({ key, message }) => {
       expect(message).toEqual(letter('d').message);
       if (key.id === 'd') await deadLetters.add(letter('d'));
+      return true;
     });
     expect(retried).toBe(2);
     expect(await deadLetters.list('0', 10)).toMatchObject([{ post_id: 'd' }]);
+    await deadLetters.delete(undefined);
+  });
+
+  it('stay if they cannot be sent, and hold up no other', async () => {
+    for (const id of ['large', 'small']) await deadLetters.add(letter(id));
+    expect(await deadLetters.retry(undefined, async ({ key }) => key.id !== 'large')).toBe(1);
+    expect(await deadLetters.list('0', 10)).toMatchObject([{ post_id: 'large' }]);
+    await deadLetters.delete(undefined);
+  });
+
+  it('are deleted with all trace of a post that has nothing else', async () => {
+    await summaries.store([summarized('a')]);
+    const before = await posts.counts();
+    const keys = ['a', 'once', 'twice'].map((id) => letter(id).key);
+    await posts.recordAccepted(keys);
+    for (const [index, id] of ['a', 'once', 'twice', 'twice', 'twice'].entries())
+      await deadLetters.add(letter(id, `message ${index}`));
+    const ids = (await deadLetters.list('0', 3)).map(({ id }) => id);
+    expect(await deadLetters.delete(ids)).toBe(3);
+    expect(await posts.states(keys)).toEqual(['summarized', 'unknown', 'dead']);
+    expect(await deadLetters.delete(undefined)).toBe(2);
+    expect(await posts.counts()).toEqual(before);
   });
 });
 

@@ -76,7 +76,7 @@ export function addServiceCommands(program: Command): void {
 
   const deadLetters = program
     .command('dead-letters')
-    .description('see what failed and why, or send it again');
+    .description('see what failed and why, send it again, or delete it');
   defineCommand(deadLetters, {
     usage: 'list',
     description: 'show the dead letters, oldest first',
@@ -97,5 +97,12 @@ export function addServiceCommands(program: Command): void {
     settings: operatorSettings,
     run: async (settings, ids) =>
       (await import('../operate/dead-letters.js')).retryDeadLetters(settings, ids),
+  });
+  defineCommand(deadLetters, {
+    usage: 'delete [id...]',
+    description: 'delete these dead letters for good',
+    settings: { all: switchSetting('delete every dead letter'), ...operatorSettings },
+    run: async (settings, ids) =>
+      (await import('../operate/dead-letters.js')).deleteDeadLetters(settings, ids),
   });
 }

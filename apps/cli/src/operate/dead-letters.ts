@@ -1,4 +1,4 @@
-import type { DeadLetter } from '#contracts';
+import type { DeadLetter, RetryResult } from '#contracts';
 import { callServer, type ServerAddress } from './api-client.js';
 import { printTable } from './table.js';
 
@@ -45,14 +45,29 @@ export async function retryDeadLetters(
   settings: ServerAddress & { json: boolean },
   ids: string[],
 ): Promise<void> {
-  const answer = await callServer<{ retried: number }>(
-    settings,
-    '/v1/dead-letters/retry',
-    ids.length ? { ids } : {},
-  );
+  const answer = await callServer<RetryResult>(settings, '/v1/dead-letters/retry', ids.length ? { ids } : {});
   console.log(
     settings.json
       ? JSON.stringify(answer)
       : `Sent ${answer.retried} again. Any that fail again return to the list.`,
   );
+  for (const { id, reason } of answer.failed) console.error(`Dead letter ${id} was not sent: ${reason}`);
+  if (answer.failed.length > 0)
+    throw new Error(
+      `${answer.failed.length} could not be sent: \`zhaiyao dead-letters delete ID\` gives one up`,
+    );
+}
+
+export async function deleteDeadLetters(
+  settings: ServerAddress & { json: boolean; all: boolean },
+  ids: string[],
+): Promise<void> {
+  const { all, json } = settings;
+  if (all === ids.length > 0) throw new Error('give either the ids of the dead letters to delete, or --all');
+  const answer = await callServer<{ deleted: number }>(
+    settings,
+    '/v1/dead-letters/delete',
+    all ? { all } : { ids },
+  );
+  console.log(json ? JSON.stringify(answer) : `Deleted ${answer.deleted}.`);
 }

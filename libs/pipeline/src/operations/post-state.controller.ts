@@ -18,7 +18,7 @@ import {
   progressSchema,
 } from '#contracts';
 import { DeadLetterRepository, PostRepository } from '#store';
-import { openApiSchema, validated } from '#platform';
+import { ClientSignal, openApiSchema, validated } from '#platform';
 
 @ApiTags('posts')
 @Controller('v1/posts')
@@ -34,8 +34,11 @@ export class PostStateController {
   @ApiParam({ name: 'source', type: String, example: 'default' })
   @ApiOkResponse({ schema: openApiSchema(postStateSchema) })
   @ApiNotFoundResponse({ description: 'No such post has been accepted' })
-  async state(@Param(validated(postKeySchema)) key: PostKey): Promise<PostState> {
-    const [state] = await this.posts.states([key]);
+  async state(
+    @Param(validated(postKeySchema)) key: PostKey,
+    @ClientSignal() signal: AbortSignal,
+  ): Promise<PostState> {
+    const [state] = await this.posts.states([key], signal);
     if (state === 'unknown') throw new NotFoundException(`no post ${keyOf(key)} has been accepted`);
     return {
       ...key,
@@ -50,9 +53,12 @@ export class PostStateController {
   @ApiOperation({ summary: 'How many of these posts are in each state' })
   @ApiBody({ schema: openApiSchema(progressRequestSchema) })
   @ApiOkResponse({ schema: openApiSchema(progressSchema) })
-  async progress(@Body(validated(progressRequestSchema)) { keys }: { keys: PostKey[] }): Promise<Progress> {
+  async progress(
+    @Body(validated(progressRequestSchema)) { keys }: { keys: PostKey[] },
+    @ClientSignal() signal: AbortSignal,
+  ): Promise<Progress> {
     const progress = { summarized: 0, dead: 0, in_flight: 0, unknown: 0 };
-    for (const state of await this.posts.states(keys)) progress[state]++;
+    for (const state of await this.posts.states(keys, signal)) progress[state]++;
     return progress;
   }
 }
