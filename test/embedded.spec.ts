@@ -1,5 +1,6 @@
 import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { queryReadOnly } from '#store';
 import { describeModel } from '#summarize';
@@ -69,6 +70,37 @@ describe('a running server', () => {
     );
   });
 
+  it('refuses an unknown parameter on every route, and JSON past a limit on every route that takes a body', async () => {
+    const { paths } = await server.get('/docs/openapi.json');
+    const routes = Object.entries(paths)
+      .filter(([path]) => path.startsWith('/v1/'))
+      .flatMap(([path, methods]) =>
+        Object.keys(methods).map((method) => [method, path.replace(/{\w+}/g, '1')]),
+      );
+    expect(routes).toContainEqual(['post', '/v1/summarize']);
+    const bodies = ['['.repeat(8_000_000), `[${'{},'.repeat(5_500_000)}{}]`].map((json) => gzipSync(json));
+    for (const [method, path] of routes) {
+      const unknown = await fetch(`${server.url}${path}?auther=x`, { method });
+      expect([path, unknown.status, await unknown.text()]).toEqual([
+        path,
+        400,
+        expect.stringContaining('auther'),
+      ]);
+      for (const body of method === 'post' ? bodies : []) {
+        const refused = await fetch(server.url + path, {
+          method,
+          body,
+          headers: { 'content-encoding': 'gzip' },
+        });
+        expect([path, refused.status, await refused.text()]).toEqual([
+          path,
+          413,
+          expect.stringContaining('limit'),
+        ]);
+      }
+    }
+  });
+
   it('answers its probes, and describes its work and its routes', async () => {
     expect([await server.get('/healthz'), await server.get('/readyz')]).toEqual([
       { status: 'ok' },
@@ -105,7 +137,8 @@ describe('replay', () => {
   });
 
   it('adds no row with the same model', async () => {
-    const { stdout } = await server.run('replay', '--hashtag', '#公交#', '--wait', '--json');
+    const { stdout, stderr } = await server.run('replay', '--hashtag', '#公交#', '--wait', '--json');
+    expect(stderr).not.toMatch(/LLs|NFs|NaN/);
     expect(JSON.parse(stdout)).toMatchObject({ state: 'done', total: 8, done: 8 });
     expect(await versions()).toEqual([[8]]);
   });
