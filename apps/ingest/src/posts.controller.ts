@@ -67,7 +67,10 @@ export class PostsController {
     @Query('source', validated(z.string().optional())) source?: string,
   ): Promise<Receipt> {
     const ndjson = /ndjson|jsonl|json-?lines/.test(request.headers['content-type'] ?? '');
-    const { posts, receipt } = await readRequestBody(String(request.body ?? ''), { ndjson, source });
+    const { posts, receipt } = await readRequestBody((request.body as string | undefined) ?? '', {
+      ndjson,
+      source,
+    });
     await this.ingest.accept(posts);
     this.metrics.rejected.inc(receipt.rejected.length);
     return receipt;

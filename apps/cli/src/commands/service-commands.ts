@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { z } from 'zod';
 import { storeSettings } from '#store/settings';
 import { clientSettings } from '../client-settings.js';
-import { defineCommand, switchSetting } from '../define-command.js';
+import { defineCommand, switchSetting } from '#platform/settings';
 import { APPS, serveSettings } from '../serve/settings.js';
 
 const operatorSettings = { ...clientSettings, json: switchSetting('print JSON') };
