@@ -13,6 +13,10 @@ export const SASL_USER = 'zhaiyao';
 
 export interface LocalKafka {
   broker: Daemon;
+  /** Starts the broker again by hand, in a shell. */
+  command: string;
+  /** The folder of its partitions. */
+  data: string;
   brokers: string;
   /** Wants the certificate from its clients too. */
   tlsBrokers: string;
@@ -74,6 +78,7 @@ export async function startKafka(
     'broker.session.timeout.ms': 4000,
     'broker.heartbeat.interval.ms': 500,
     'log.cleaner.dedupe.buffer.size': 4 * 2 ** 20,
+    'log.cleaner.backoff.ms': 1000,
     'num.network.threads': 1,
     'num.io.threads': 4,
     'ssl.keystore.type': 'PEM',
@@ -108,12 +113,14 @@ export async function startKafka(
     config,
     ...users,
   ]);
+  const args = [...java, 'kafka.Kafka', config];
   const broker = new Daemon({
     name: 'Kafka',
-    command: ['java', ...java, 'kafka.Kafka', config],
+    command: ['java', ...args],
     logFile: join(folder, 'kafka.log'),
     ready: /Kafka Server started/,
   });
   await broker.start();
-  return { broker, brokers, tlsBrokers, saslBrokers };
+  const command = `java ${args.map((arg) => `'${arg}'`).join(' ')}`;
+  return { broker, command, data: properties['log.dirs'], brokers, tlsBrokers, saslBrokers };
 }

@@ -4,7 +4,7 @@ import { Daemon, findProgram, isRoot, run } from '../processes.js';
 import type { Certificate } from './certificate.js';
 
 const DEBIAN_VERSIONS = '/usr/lib/postgresql';
-const NOBODY = 65534;
+export const NOBODY = 65534;
 
 export interface LocalPostgres {
   server: Daemon;

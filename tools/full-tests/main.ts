@@ -22,6 +22,7 @@ await runTool(async () => {
     TEST_KAFKA_SASL_USERNAME: SASL_USER,
     TEST_KAFKA_SASL_PASSWORD: cluster.password,
     TEST_KAFKA_CLASS_PATH: kafkaClassPath(),
+    TEST_KAFKA_DATA: cluster.kafka.data,
     TEST_TLS_CERT: cluster.certificate.certFile,
     TEST_TLS_KEY: cluster.certificate.keyFile,
   };

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { findPgBouncer } from '../cluster/pgbouncer.js';
 import { findPostgres } from '../cluster/postgres.js';
 import { CLI, findProgram, isRoot, run } from '../processes.js';
 
@@ -10,6 +11,7 @@ const CACHE = join(homedir(), '.cache/zhaiyao');
 /** Each Debian package, and how to tell that what it gives is there. */
 const DEBIAN_PACKAGES: Record<string, () => unknown> = {
   postgresql: findPostgres,
+  pgbouncer: findPgBouncer,
   'default-jdk-headless': () => findProgram('javac'),
   maven: () => findProgram('mvn'),
   openssl: () => findProgram('openssl'),

@@ -2,8 +2,10 @@ import { readFileSync } from 'node:fs';
 import kafkajs, { type Kafka, type KafkaConfig, type KafkaMessage, type SASLOptions } from 'kafkajs';
 import { type BusLogger, BusUnavailableError, type IncomingMessage } from '../bus.js';
 import { registerCodecs } from './codecs.js';
+import { hideAbortedRecords } from './aborted-records.js';
 import { stopIdleTimer } from './idle-timer.js';
 import type { KafkaSettings } from './kafka-settings.js';
+import { type FetchedRecord, guardRecordBatches } from './record-batches.js';
 
 /** Brief, so that ingest answers 503 soon. Longer outages are waited out by whoever called. */
 export const RETRY = { retries: 3, initialRetryTime: 100, maxRetryTime: 1000, factor: 0.2, multiplier: 2 };
@@ -36,6 +38,8 @@ export function createClient(settings: KafkaSettings, logger?: BusLogger): Kafka
   if (!settings.kafkaBrokers) throw new Error('KAFKA_BROKERS is not set');
   registerCodecs();
   stopIdleTimer();
+  guardRecordBatches();
+  hideAbortedRecords();
   return new kafkajs.Kafka({
     clientId: 'zhaiyao',
     brokers: settings.kafkaBrokers.split(',').map((broker) => broker.trim()),
@@ -79,7 +83,7 @@ export function explain(cause: unknown): Error {
 }
 
 export function toIncoming(topic: string, partition: number, message: KafkaMessage): IncomingMessage {
-  const { offset, key, value, timestamp } = message;
+  const { offset, key, value, timestamp, fault } = message as FetchedRecord;
   return {
     topic,
     partition,
@@ -87,5 +91,6 @@ export function toIncoming(topic: string, partition: number, message: KafkaMessa
     key: key?.toString() ?? null,
     value,
     timestamp: new Date(Number(timestamp)),
+    fault,
   };
 }

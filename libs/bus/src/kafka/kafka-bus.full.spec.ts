@@ -9,6 +9,7 @@ import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { freePorts } from '../../../../tools/processes.js';
 import { BusUnavailableError, type HistoryPage, type HistoryRange, type IncomingMessage } from '../bus.js';
 import { ascending, eventually, gate, numbered, numbersOf, upTo } from '../bus-contract.fixture.js';
+import { Dispatcher } from '../dispatcher.js';
 import { createClient } from './client.js';
 import { registerCodecs } from './codecs.js';
 import type { KafkaBus } from './kafka-bus.js';
@@ -109,19 +110,13 @@ describe('a consumer', () => {
 
   it('shows a failure after a crash, until a new consumer reads again', async () => {
     const bus = await openBus();
-    const { CompressionCodecs, CompressionTypes } = kafkajs;
-    const producer = await otherProducer();
-    await producer.send({
-      topic: bus.fullName(topic),
-      compression: CompressionTypes.GZIP,
-      messages: numbered(3),
-    });
-    const codec = vi.spyOn(CompressionCodecs, CompressionTypes.GZIP as never).mockImplementation(() => {
-      throw new TypeError('a bug in a codec');
+    await bus.publish(topic, numbered(3));
+    const push = vi.spyOn(Dispatcher.prototype, 'push').mockImplementation(() => {
+      throw new TypeError('a bug of ours');
     });
     const subscription = await bus.consume(options(), collect);
-    await eventually(() => expect(subscription.failure?.message).toContain('a bug in a codec'));
-    codec.mockRestore();
+    await eventually(() => expect(subscription.failure?.message).toContain('a bug of ours'));
+    push.mockRestore();
     await drained(bus);
     expect([received.length, subscription.failure]).toEqual([3, undefined]);
   });

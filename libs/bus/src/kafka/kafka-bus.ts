@@ -14,7 +14,7 @@ import { createClient, explain, FETCH, RETRY } from './client.js';
 import { createTopics } from './create-topics.js';
 import type { KafkaSettings } from './kafka-settings.js';
 import { KafkaSubscription } from './kafka-subscription.js';
-import { findStretches, readStretches } from './topic-history.js';
+import { type Bounds, findStretches, readStretches } from './topic-history.js';
 
 /** A record batch that is larger than a fetch waits until the partitions before it are idle. */
 const REQUEST_BYTES = FETCH.maxBytesPerPartition / 2;
@@ -134,7 +134,12 @@ export class KafkaBus implements Bus {
     const topics = await this.ask(() => this.admin.listTopics());
     if (!topics.includes(topic)) throw new Error(`Kafka has no topic named ${topic}`);
     const stretches = await this.ask(() => findStretches(this.admin, topic, range));
-    yield* readStretches(this.kafka, this.settings.kafkaPrefix, topic, stretches, range);
+    const bounds = (): Promise<Bounds[]> => this.ask(() => this.admin.fetchTopicOffsets(topic));
+    yield* readStretches(
+      { kafka: this.kafka, groupPrefix: this.settings.kafkaPrefix, topic, bounds },
+      stretches,
+      range,
+    );
   }
 
   async close(): Promise<void> {

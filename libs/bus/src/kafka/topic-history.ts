@@ -4,11 +4,26 @@ import kafkajs, { type Admin, type Kafka } from 'kafkajs';
 import type { HistoryPage, HistoryRange, IncomingMessage, Position } from '../bus.js';
 import { explain, FETCH, RETRY, toIncoming } from './client.js';
 
+const BOUNDS_CHECK_MS = 3000;
+
 /** Offsets [next, end) of one partition. */
 interface Stretch {
   partition: number;
   next: number;
   end: number;
+}
+
+/** The first offset that a partition still has. */
+export interface Bounds {
+  partition: number;
+  low: string;
+}
+
+interface Source {
+  kafka: Kafka;
+  groupPrefix: string;
+  topic: string;
+  bounds: () => Promise<Bounds[]>;
 }
 
 interface Fetched {
@@ -44,9 +59,7 @@ export async function findStretches(admin: Admin, topic: string, range: HistoryR
 
 /** Fetches through a throwaway group that commits nothing, and pauses while the reader is behind. */
 async function* fetchFrom(
-  kafka: Kafka,
-  groupPrefix: string,
-  topic: string,
+  { kafka, groupPrefix, topic, bounds }: Source,
   stretches: Stretch[],
 ): AsyncGenerator<Fetched> {
   const consumer = kafka.consumer({
@@ -80,6 +93,20 @@ async function* fetchFrom(
     stretch.next = Number(lastOffset) + 1;
     if (!pages.write(page)) consumer.pause(everything);
   });
+  // Retention can delete the rest of a stretch meanwhile, and then no fetch brings its end.
+  const endDeleted = ({ partition, low }: Bounds): void => {
+    const stretch = fetching.get(partition);
+    if (!stretch || stretch.next >= stretch.end || Number(low) < stretch.end) return;
+    stretch.next = stretch.end;
+    pages.write({ partition, lastOffset: String(stretch.end - 1), messages: [] });
+  };
+  const checking = setInterval(() => {
+    // The consumer reports an outage.
+    bounds().then(
+      (all) => all.forEach(endDeleted),
+      () => undefined,
+    );
+  }, BOUNDS_CHECK_MS);
   try {
     await consumer.connect();
     await consumer.subscribe({ topic, fromBeginning: true });
@@ -94,22 +121,21 @@ async function* fetchFrom(
   } catch (error) {
     throw explain(error);
   } finally {
+    clearInterval(checking);
     await consumer.disconnect();
   }
 }
 
 /** The messages of the stretches whose time is in [from, to), with where to resume after each page. */
 export async function* readStretches(
-  kafka: Kafka,
-  groupPrefix: string,
-  topic: string,
+  source: Source,
   stretches: Stretch[],
   { from, to }: HistoryRange,
 ): AsyncGenerator<HistoryPage> {
   const countRemaining = (): number =>
     stretches.reduce((sum, { next, end }) => sum + Math.max(0, end - next), 0);
   if (countRemaining() === 0) return;
-  for await (const fetched of fetchFrom(kafka, groupPrefix, topic, stretches)) {
+  for await (const fetched of fetchFrom(source, stretches)) {
     const stretch = stretches.find(({ partition }) => partition === fetched.partition)!;
     stretch.next = Math.min(Number(fetched.lastOffset) + 1, stretch.end);
     const remaining = countRemaining();
