@@ -15,9 +15,22 @@ await runTool(async () => {
   console.error(
     `Kafka and PostgreSQL are up. Ctrl-C stops them and deletes their data in ${cluster.folder}.`,
   );
+  console.error(`If you end the broker, this starts it again:\n${cluster.kafka.command}`);
+  const up = new Map([
+    ['Kafka', cluster.kafka.broker],
+    ['PostgreSQL', cluster.postgres.server],
+  ]);
+  // This also keeps the process alive when both servers have ended.
+  const watching = setInterval(() => {
+    for (const [name, { running }] of up) {
+      if (!running && up.delete(name))
+        console.error(`${name} has ended. Ctrl-C will now keep ${cluster.folder}: delete it yourself.`);
+    }
+  }, 500);
   const signals = ['SIGINT', 'SIGTERM'];
   // Under npm, Ctrl-C arrives twice: once from the terminal, and once passed on.
   for (const signal of signals) process.removeAllListeners(signal).on(signal, () => undefined);
   await Promise.race(signals.map((signal) => once(process, signal)));
+  clearInterval(watching);
   await cluster.stop();
 });
