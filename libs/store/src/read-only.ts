@@ -1,7 +1,7 @@
 import pg from 'pg';
 import Cursor from 'pg-cursor';
 import { reachEmbedded } from '#embedded-db';
-import { serverEndpoint } from './endpoint.js';
+import { LIMIT_IDLE_TIME, serverEndpoint } from './endpoint.js';
 import type { StoreSettings } from './settings.js';
 
 const PAGE_ROWS = 1000;
@@ -50,7 +50,7 @@ export async function* queryReadOnly(
   try {
     await client.connect();
     // A superuser could write files even in a read-only transaction.
-    await client.query(`begin read only;
+    await client.query(`begin read only; ${LIMIT_IDLE_TIME};
       select set_config('role', 'pg_read_all_data', true) where current_setting('is_superuser') = 'on'`);
     // A cursor takes a single statement, so none can follow a COMMIT.
     const cursor = client.query(
