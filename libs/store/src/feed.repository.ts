@@ -1,8 +1,13 @@
-import type { DataSource } from 'typeorm';
+import type { DataSource, Repository } from 'typeorm';
 import type { FeedHealth } from '#contracts';
 import { FeedEntity } from './entities/feed.entity.js';
 
-function healthOf({ url, polledAt, succeededAt, failures, error, posts }: FeedEntity): FeedHealth {
+const LEASE = '10 seconds';
+const FORGET_AFTER = '7 days';
+
+export type FeedState = Omit<FeedEntity, 'leasedBy'>;
+
+function healthOf({ url, polledAt, succeededAt, failures, error, posts }: FeedState): FeedHealth {
   return {
     url,
     healthy: failures === 0,
@@ -14,11 +19,64 @@ function healthOf({ url, polledAt, succeededAt, failures, error, posts }: FeedEn
   };
 }
 
+/** Each ingest process has its own list of feeds, and the lists may overlap. */
 export class FeedRepository {
-  constructor(private readonly dataSource: DataSource) {}
+  private readonly feeds: Repository<FeedEntity>;
+
+  constructor(private readonly dataSource: DataSource) {
+    this.feeds = dataSource.getRepository(FeedEntity);
+  }
+
+  /** Takes these feeds' leases where they are free, renews the holder's own, and gives the feeds that it holds. */
+  async lease(holder: string, urls: string[]): Promise<string[]> {
+    // In one order everywhere, so that two processes cannot deadlock.
+    const rows = await this.dataSource.query<{ url: string }[]>(
+      `insert into zhaiyao_private.feeds as feed (url, leased_by, leased_until)
+       select url, $1, now() + interval '${LEASE}' from unnest($2::text[]) url order by url
+       on conflict (url) do update set leased_by = $1, leased_until = excluded.leased_until, unlisted = false
+       where feed.leased_by = $1 or feed.leased_until <= now()
+       returning url`,
+      [holder, urls],
+    );
+    return rows.map(({ url }) => url);
+  }
+
+  async release(holder: string): Promise<void> {
+    await this.dataSource.query(
+      `update zhaiyao_private.feeds set leased_by = null, leased_until = now()
+       where url in (select url from zhaiyao_private.feeds where leased_by = $1 order by url for update)`,
+      [holder],
+    );
+  }
+
+  /** Null once another process has the lease. */
+  leased(holder: string, url: string): Promise<FeedState | null> {
+    return this.feeds.findOneBy({ url, leasedBy: holder });
+  }
+
+  /** Changes nothing once another process has the lease. */
+  async save(holder: string, { url, ...state }: FeedState): Promise<void> {
+    await this.feeds.update({ url, leasedBy: holder }, state);
+  }
+
+  /** Other feeds leave `health` while nobody polls them. Their state stays a while, for a process that restarts. */
+  async unlistOthers(urls: string[]): Promise<void> {
+    await this.dataSource.query(
+      `update zhaiyao_private.feeds set unlisted = true
+       where url in (select url from zhaiyao_private.feeds where url <> all ($1) order by url for update)`,
+      [urls],
+    );
+    await this.dataSource.query(
+      `delete from zhaiyao_private.feeds where unlisted and leased_until < now() - interval '${FORGET_AFTER}'`,
+    );
+  }
 
   async health(): Promise<FeedHealth[]> {
-    const feeds = await this.dataSource.getRepository(FeedEntity).find({ order: { url: 'ASC' } });
+    const feeds = await this.feeds
+      .createQueryBuilder()
+      .where('polled_at is not null and (not unlisted or leased_until > now())')
+      .orderBy('url')
+      .getMany();
     return feeds.map(healthOf);
   }
 }

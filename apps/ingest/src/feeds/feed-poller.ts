@@ -1,15 +1,17 @@
+import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
 import type { Logger } from 'pino';
-import { In, Not, type Repository } from 'typeorm';
 import { acceptPost, type Post } from '#posts';
-import type { FeedEntity } from '#store';
+import type { FeedRepository, FeedState } from '#store';
 import { feedAddresses, type FeedAddress, fitted } from './feed-address.js';
 import { feedItems } from './feed-items.js';
 import { FeedRefusedError, fetchFeed } from './fetch-feed.js';
 import type { FeedSettings } from './settings.js';
 
 const LONGEST_BACK_OFF_SECONDS = 3600;
+const RENEWAL_SECONDS = 3;
 const MAX_ID_LENGTH = 256;
 
 /** Doubles with each failure in a row. The server may ask for more. */
@@ -20,45 +22,78 @@ export function pauseSeconds(interval: number, failures: number, retryAfter = 0)
   );
 }
 
-/** Polls each feed on its own clock, so that a slow one holds up no other. */
+/**
+ * Polls each feed on its own clock, so that a slow one holds up no other. Of the processes that list a feed,
+ * only the one that holds its lease polls it.
+ */
 export class FeedPoller implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly holder = randomUUID();
   private readonly stopping = new AbortController();
-  private loops: Promise<void>[] = [];
+  private readonly following = new Map<FeedAddress, Promise<unknown>>();
+  private readonly addresses: FeedAddress[];
+  private readonly urls: string[];
+  private leasing?: Promise<void>;
 
   constructor(
     private readonly settings: FeedSettings,
-    private readonly feeds: Repository<FeedEntity>,
+    private readonly feeds: FeedRepository,
     private readonly ingest: { acceptNew(posts: Post[]): Promise<number> },
     private readonly log: Logger,
-  ) {}
+  ) {
+    this.addresses = feedAddresses(settings.feed);
+    this.urls = this.addresses.map(({ shown }) => shown);
+    setMaxListeners(this.urls.length + 1, this.stopping.signal);
+  }
 
   async onApplicationBootstrap(): Promise<void> {
-    const addresses = feedAddresses(this.settings.feed);
-    await this.feeds.delete({ url: Not(In(addresses.map(({ shown }) => shown))) });
-    this.loops = addresses.map((address) => this.follow(address));
+    await this.feeds.unlistOthers(this.urls);
+    if (this.urls.length > 0) this.leasing = this.keepLeases();
   }
 
   async onModuleDestroy(): Promise<void> {
     this.stopping.abort();
-    await Promise.all(this.loops);
+    await this.leasing;
   }
 
-  private async follow(address: FeedAddress): Promise<void> {
-    // A signal of its own, since Node warns of many listeners on one.
-    const signal = AbortSignal.any([this.stopping.signal]);
-    while (!signal.aborted) {
-      const seconds = await this.poll(address).catch((error: Error) => {
-        this.log.warn({ feed: address.shown }, `cannot keep the feed's state: ${error.message}`);
-        return this.settings.feedInterval;
-      });
-      await sleep(seconds * 1000, undefined, { signal }).catch(() => undefined);
+  private async keepLeases(): Promise<void> {
+    const warn = (error: Error): void => this.log.warn(`cannot lease the feeds: ${error.message}`);
+    while (!this.stopping.signal.aborted) {
+      await this.followLeased().catch(warn);
+      await this.pause(RENEWAL_SECONDS);
+    }
+    await Promise.all(this.following.values());
+    await this.feeds.release(this.holder).catch(warn);
+  }
+
+  private async followLeased(): Promise<void> {
+    const leased = await this.feeds.lease(this.holder, this.urls);
+    for (const address of this.addresses) {
+      if (!leased.includes(address.shown) || this.following.has(address)) continue;
+      const following = this.follow(address)
+        .catch((error: Error) => {
+          this.log.warn({ feed: address.shown }, `cannot keep the feed's state: ${error.message}`);
+          return this.pause(this.settings.feedInterval);
+        })
+        .then(() => this.following.delete(address));
+      this.following.set(address, following);
     }
   }
 
+  /** Ends when another process has taken the lease. */
+  private async follow(address: FeedAddress): Promise<void> {
+    while (!this.stopping.signal.aborted) {
+      const state = await this.feeds.leased(this.holder, address.shown);
+      if (!state) return;
+      await this.pause(await this.poll(address, state));
+    }
+  }
+
+  private pause(seconds: number): Promise<void> {
+    return sleep(seconds * 1000, undefined, { signal: this.stopping.signal }).catch(() => undefined);
+  }
+
   /** Gives the seconds until the next poll. */
-  private async poll(address: FeedAddress): Promise<number> {
-    const url = address.shown;
-    const state = (await this.feeds.findOneBy({ url })) ?? this.feeds.create({ url, failures: 0, posts: 0 });
+  private async poll(address: FeedAddress, state: FeedState): Promise<number> {
     const timeout = AbortSignal.timeout(Math.round(this.settings.feedTimeout * 1000));
     let retryAfter = 0;
     try {
@@ -78,9 +113,12 @@ export class FeedPoller implements OnApplicationBootstrap, OnModuleDestroy {
       state.error = reason.slice(0, 300).replace(/[\p{Cc}\p{Cs}]/gu, ' ');
       state.failures++;
       if (error instanceof FeedRefusedError) retryAfter = error.retryAfterSeconds;
-      this.log.warn({ feed: url, failures: state.failures }, `cannot poll the feed: ${state.error}`);
+      this.log.warn(
+        { feed: address.shown, failures: state.failures },
+        `cannot poll the feed: ${state.error}`,
+      );
     }
-    await this.feeds.upsert({ ...state, polledAt: new Date() }, ['url']);
+    await this.feeds.save(this.holder, { ...state, polledAt: new Date() });
     return pauseSeconds(this.settings.feedInterval, state.failures, retryAfter);
   }
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { pino } from 'pino';
-import { afterEach, describe, expect, it, vi } from 'vitest';
+import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
 import { feedAddresses } from './feed-address.js';
 import { feedItems } from './feed-items.js';
@@ -54,7 +54,7 @@ it('backs off up to an hour, and for as long as the server asks', () => {
 
 describe('FeedPoller', () => {
   let stop;
-  afterEach(() => stop());
+  afterEach(() => stop().then(() => vi.unstubAllEnvs()));
 
   /** Polls a local server, and gives the state that was saved after each poll. */
   async function poll(answer, acceptNew = async (posts) => posts.length, feedTimeout = 30) {
@@ -62,10 +62,11 @@ describe('FeedPoller', () => {
     await once(server, 'listening');
     const saved = [];
     const feeds = {
-      delete: async () => {},
-      create: (state) => state,
-      findOneBy: async () => structuredClone(saved.at(-1)),
-      upsert: async (state) => saved.push(state),
+      unlistOthers: async () => {},
+      lease: async (_, urls) => urls,
+      release: async () => {},
+      leased: async () => ({ failures: 0, posts: 0, ...saved.at(-1) }),
+      save: async (_, state) => saved.push(state),
     };
     const feed = [`news=http://127.0.0.1:${server.address().port}/feed?a=b`];
     const settings = z.object(feedSettings).parse({ feed, feedInterval: 0.1, feedTimeout });
@@ -102,6 +103,27 @@ describe('FeedPoller', () => {
       await poll((_, response) => response.end(gbk, 'latin1'), acceptNew)
     )(1);
     expect(acceptNew.mock.lastCall[0]).toMatchObject([{ text: '中文' }]);
+  });
+
+  it.each([
+    ['', 'HTTP 502'],
+    ['example.com, 127.0.0.1', 'HTTP 404'],
+  ])(
+    'goes through the proxy of the environment, unless no_proxy (%j) names the host',
+    async (hosts, error) => {
+      const proxy = createServer((_, response) => response.writeHead(502).end()).listen(0, '127.0.0.1');
+      await once(proxy, 'listening');
+      onTestFinished(() => void proxy.close());
+      vi.stubEnv('http_proxy', `http://127.0.0.1:${proxy.address().port}`).stubEnv('no_proxy', hosts);
+      const states = await poll((_, response) => response.writeHead(404).end());
+      expect(await states(1)).toMatchObject([{ error: expect.stringContaining(error) }]);
+    },
+  );
+
+  it('names a proxy variable that is no address', async () => {
+    vi.stubEnv('https_proxy', '127.0.0.1:7890');
+    const states = await poll((_, response) => response.end(RSS));
+    expect(await states(1)).toMatchObject([{ error: expect.stringContaining('HTTPS_PROXY must be') }]);
   });
 
   it.each([

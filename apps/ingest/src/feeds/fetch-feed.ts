@@ -1,3 +1,4 @@
+import { EnvHttpProxyAgent, fetch, type Response } from 'undici';
 import type { FeedAddress } from './feed-address.js';
 
 export const MAX_FEED_BYTES = 16 * 1024 * 1024;
@@ -32,31 +33,46 @@ async function readBody(response: Response): Promise<string> {
   return new TextDecoder(encoding, { fatal: true }).decode(bytes);
 }
 
+/** Follows HTTP_PROXY, HTTPS_PROXY and NO_PROXY. Many proxies allow a tunnel only for https. */
+function proxyAgent(): EnvHttpProxyAgent {
+  try {
+    return new EnvHttpProxyAgent({ proxyTunnel: false });
+  } catch {
+    throw new Error('HTTP_PROXY and HTTPS_PROXY must be addresses such as http://HOST:PORT');
+  }
+}
+
 /** The feed's text, or undefined when it has not changed. */
 export async function fetchFeed(
   { url, authorization }: FeedAddress,
   { etag, lastModified }: Validators,
   signal: AbortSignal,
 ): Promise<({ body: string } & Validators) | undefined> {
-  const response = await fetch(url, {
-    signal,
-    headers: {
-      'user-agent': 'zhaiyao',
-      accept: 'application/rss+xml, application/atom+xml, application/feed+json, */*;q=0.5',
-      ...(authorization && { authorization }),
-      ...(etag && { 'if-none-match': etag }),
-      ...(lastModified && { 'if-modified-since': lastModified }),
-    },
-  });
-  if (!response.ok) {
-    await response.body?.cancel();
-    if (response.status === 304) return undefined;
-    throw new FeedRefusedError(response);
+  const dispatcher = proxyAgent();
+  try {
+    const response = await fetch(url, {
+      dispatcher,
+      signal,
+      headers: {
+        'user-agent': 'zhaiyao',
+        accept: 'application/rss+xml, application/atom+xml, application/feed+json, */*;q=0.5',
+        ...(authorization && { authorization }),
+        ...(etag && { 'if-none-match': etag }),
+        ...(lastModified && { 'if-modified-since': lastModified }),
+      },
+    });
+    if (!response.ok) {
+      await response.body?.cancel();
+      if (response.status === 304) return undefined;
+      throw new FeedRefusedError(response);
+    }
+    const { headers } = response;
+    return {
+      body: await readBody(response),
+      etag: headers.get('etag'),
+      lastModified: headers.get('last-modified'),
+    };
+  } finally {
+    await dispatcher.destroy();
   }
-  const { headers } = response;
-  return {
-    body: await readBody(response),
-    etag: headers.get('etag'),
-    lastModified: headers.get('last-modified'),
-  };
 }

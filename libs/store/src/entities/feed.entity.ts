@@ -11,4 +11,5 @@ export class FeedEntity {
   @Column('integer', { default: 0 }) failures!: number;
   @Column('text', { nullable: true }) error!: string | null;
   @Column('integer', { default: 0 }) posts!: number;
+  @Column('text', { name: 'leased_by', nullable: true, select: false }) leasedBy!: string | null;
 }
