@@ -1,5 +1,5 @@
 import { parseFeed } from 'feedsmith';
-import { htmlToText, parseJson } from '#posts';
+import { htmlToText, MAX_DOCUMENT_VALUES, parseJson } from '#posts';
 
 /** In the shape that `acceptPost` takes. */
 export interface FeedItem {
@@ -16,7 +16,9 @@ const fromAtom = (content?: { value?: string; type?: string }): string | undefin
 
 /** The items of an RSS, Atom or JSON Feed document. An item without a body is its title. */
 export function feedItems(body: string): FeedItem[] {
-  const { format, feed } = parseFeed(body.trimStart().startsWith('{') ? parseJson(body) : body);
+  const { format, feed } = parseFeed(
+    body.trimStart().startsWith('{') ? parseJson(body, MAX_DOCUMENT_VALUES) : body,
+  );
   switch (format) {
     case 'rss':
       return (feed.items ?? []).map((item) => ({

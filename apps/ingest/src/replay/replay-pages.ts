@@ -1,7 +1,7 @@
 import type { Bus, IncomingMessage } from '#bus';
-import { decodePost } from '#contracts';
+import { decodePost } from '#pipeline';
 import { cleanPost, type Post } from '#posts';
-import type { ReplayEntity, ReplayPosition, ReplayRepository } from '#store';
+import type { LeasedReplay, ReplayPosition, ReplayRepository } from '#store';
 
 const STORED_PAGE_POSTS = 100;
 
@@ -17,7 +17,7 @@ export interface ReplayPage {
 
 export async function* storedPages(
   replays: ReplayRepository,
-  replay: ReplayEntity,
+  replay: LeasedReplay,
 ): AsyncGenerator<ReplayPage> {
   let remaining = (replay.total ?? (await replays.countStored(replay))) - replay.sent;
   for (let after = replay.position; ;) {
@@ -37,7 +37,7 @@ function postsOf({ value }: IncomingMessage): Post[] {
   }
 }
 
-export async function* topicPages(bus: Bus, replay: ReplayEntity): AsyncGenerator<ReplayPage> {
+export async function* topicPages(bus: Bus, replay: LeasedReplay): AsyncGenerator<ReplayPage> {
   if (!bus.history) throw new Error('this server has no Kafka');
   const { kafka_topic: topic, hashtag, from, to } = replay.request;
   const range = {

@@ -6,7 +6,7 @@ import { type Bus, BusUnavailableError } from '#bus';
 import { encodePost, INPUT_TOPICS } from '#contracts';
 import { ReplaySignal, StatusService } from '#pipeline';
 import { BUS, LOG, messageOf } from '#platform';
-import { isUnreachable, type ReplayEntity, ReplayRepository } from '#store';
+import { isUnreachable, type LeasedReplay, ReplayRepository } from '#store';
 import { type ReplayPage, storedPages, topicPages } from './replay-pages.js';
 
 /** Replayed posts on the bus at once: enough to keep the summarizers busy, and few enough to pause soon. */
@@ -58,7 +58,7 @@ export class ReplayPump implements OnApplicationBootstrap, OnModuleDestroy {
     }
   }
 
-  private async run(start: ReplayEntity): Promise<void> {
+  private async run(start: LeasedReplay): Promise<void> {
     const replay = { ...start };
     const tag = { id: replay.id, model: replay.request.model ?? null };
     for await (const { posts, covered, unreadable, remaining, position } of this.pagesOf(start)) {
@@ -75,12 +75,12 @@ export class ReplayPump implements OnApplicationBootstrap, OnModuleDestroy {
     this.log.info({ replay: replay.id, posts: replay.sent }, 'finished a replay');
   }
 
-  private pagesOf(replay: ReplayEntity): AsyncGenerator<ReplayPage> {
+  private pagesOf(replay: LeasedReplay): AsyncGenerator<ReplayPage> {
     return replay.request.kafka_topic ? topicPages(this.bus, replay) : storedPages(this.replays, replay);
   }
 
   /** Keeps the lease and the progress fresh while it waits. False when the replay is no longer ours to go on with. */
-  private async waitForLag(replay: ReplayEntity, most: number): Promise<boolean> {
+  private async waitForLag(replay: LeasedReplay, most: number): Promise<boolean> {
     while (!this.stopped) {
       const leased = await this.replays.lease(this.holder);
       if (leased?.id !== replay.id || leased.sent !== replay.sent) return false;
@@ -92,7 +92,7 @@ export class ReplayPump implements OnApplicationBootstrap, OnModuleDestroy {
     return false;
   }
 
-  private async failUnlessPassing({ id }: ReplayEntity, error: unknown): Promise<void> {
+  private async failUnlessPassing({ id }: LeasedReplay, error: unknown): Promise<void> {
     if (error instanceof BusUnavailableError || isUnreachable(error)) throw error;
     await this.replays.fail(id, messageOf(error));
     this.log.error({ replay: id, reason: messageOf(error) }, 'a replay failed');
