@@ -127,3 +127,18 @@ it('migrates once for writers that start together, and shows their rows with no 
   expect(await writers[0].dataSource.query('select count(*)::int from summaries')).toEqual([{ count: 121 }]);
   await Promise.all(writers.map((writer) => writer.close()));
 });
+
+it('trusts with KAFKA_TLS the authorities of Node and NODE_EXTRA_CA_CERTS', async () => {
+  const tls = {
+    ...env,
+    KAFKA_BROKERS: required('TEST_KAFKA_SASL_BROKERS'),
+    KAFKA_TLS: 'true',
+    KAFKA_SASL_MECHANISM: 'plain',
+    KAFKA_SASL_USERNAME: required('TEST_KAFKA_SASL_USERNAME'),
+    KAFKA_SASL_PASSWORD: required('TEST_KAFKA_SASL_PASSWORD'),
+  };
+  const authority = required('TEST_TLS_CERT');
+  await expect(startServer(['ingest'], tls)).rejects.toThrow(/self.signed/);
+  const server = await startServer(['ingest'], { ...tls, NODE_EXTRA_CA_CERTS: authority });
+  expect(await server.stop()).toBe(0);
+});

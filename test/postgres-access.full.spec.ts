@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { EmbeddedLogSchema } from '#bus';
 import { openDatabase } from '#store';
 import { required } from '../libs/bus/src/kafka/kafka.fixture.js';
 
@@ -50,4 +51,28 @@ it("lets the docs' read-only role read every view, and do nothing else", async (
     await expect(analyst.query(statement), statement).rejects.toThrow('permission denied');
   }
   await analyst.end();
+});
+
+it('names the privileges that a user lacks, and needs none on the database once its schemas are there', async () => {
+  const user = `${name}_limited`;
+  await server.query(`create database ${user}`);
+  await server.query(`create role ${user} login password 'secret'`);
+  const administrator = new pg.Client(urlWith({ pathname: user }));
+  await administrator.connect();
+  const databaseUrl = urlWith({ pathname: user, username: user, password: 'secret' });
+  const openAsUser = () => openDatabase({ data: 'unused', databaseUrl }, { migrations: [EmbeddedLogSchema] });
+
+  for (const [denied, remedy] of [
+    ['database', 'create schema zhaiyao_private; revoke create on schema public from public'],
+    ['schema zhaiyao_private', `grant usage, create on schema zhaiyao_private to ${user}`],
+    ['schema public', `grant usage, create on schema public to ${user}`],
+    ['database', `create schema zhaiyao_log authorization ${user}`],
+  ]) {
+    await expect(openAsUser()).rejects.toThrow(new RegExp(`denied for ${denied}.*needs USAGE and CREATE`));
+    await administrator.query(remedy);
+  }
+  await administrator.end();
+  const database = await openAsUser();
+  expect(await database.query('select from summaries, zhaiyao_log.messages')).toEqual([]);
+  await database.close();
 });

@@ -39,14 +39,11 @@ export const kafkaSettings = {
     env: 'KAFKA_SESSION_TIMEOUT',
     description: "how long a killed process keeps its partitions; brokers' own minimum is 6",
   }),
-  kafkaTls: z
-    .union([z.boolean(), z.stringbool()], 'expected true or false')
-    .default(false)
-    .meta({
-      env: 'KAFKA_TLS',
-      description:
-        "use TLS, trusting Node's own authorities (not the system's) and NODE_EXTRA_CA_CERTS; a certificate file implies it",
-    }),
+  kafkaTls: z.union([z.boolean(), z.stringbool()], 'expected true or false').default(false).meta({
+    env: 'KAFKA_TLS',
+    description:
+      "use TLS, trusting Node's own authorities (not the system's) and NODE_EXTRA_CA_CERTS; a certificate file implies it",
+  }),
   kafkaTlsCa: pemFile("the brokers' certificate authority, in PEM, in place of Node's own", 'KAFKA_TLS_CA'),
   kafkaTlsCert: pemFile('a client certificate, in PEM', 'KAFKA_TLS_CERT'),
   kafkaTlsKey: pemFile("the client certificate's key, in PEM", 'KAFKA_TLS_KEY'),
