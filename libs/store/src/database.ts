@@ -44,6 +44,8 @@ export async function openDatabase(
     entities: [DeadLetterEntity, FeedEntity, ReplayEntity],
     migrations: [...MIGRATIONS, ...migrations],
     installExtensions: false,
+    // The default logger prints a failed migration on stdout, though its error is thrown too.
+    logger: 'debug',
     extra: endpoint.config,
     poolErrorHandler: (error: Error) => warn(`lost a database connection: ${error.message}`),
   });

@@ -3,7 +3,6 @@ export * from './database.js';
 export * from './dead-letter.repository.js';
 export * from './post.repository.js';
 export * from './replay.repository.js';
-export * from './entities/feed.entity.js';
 export * from './errors.js';
 export * from './read-only.js';
 export * from './search-terms.js';
