@@ -3,7 +3,6 @@ export * from './marginal-likelihood.js';
 export * from './model-folder.js';
 export { wholeGraph, wholePass } from './network/graphs.js';
 export * from './pair-batch.js';
-export { longest, tokenTable } from './source-feed.js';
 export * from './vocabulary.js';
 export * from './search/searcher.js';
 export { averageLogProbability, type Hypothesis, type PathStep } from './search/hypothesis.js';

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { openEngine } from '#tensor';
+import { compilePadded, openEngine } from '#tensor';
 import {
   ARCHITECTURES,
   marginalLikelihood,
@@ -17,6 +17,7 @@ import {
 import { LATTICE, LONGER_LATTICE, tinyModel, UNBOUNDED } from './tiny-model.fixture.js';
 
 const engine = await openEngine({ engine: 'onnx', device: 'cpu', threads: 1 });
+const padded = { ...engine, compileSeq2Seq: (network, weights) => compilePadded(engine, network, weights) };
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const stringsUpTo = (length, alphabet) =>
   length === 0
@@ -84,13 +85,11 @@ describe('the likelihood', () => {
 });
 
 describe.each([
-  ['SIMD kernels', true],
-  ['padded graphs', false],
-])('the search, with its steps on %s,', (_, leavesStepsToSimd) => {
+  ['SIMD kernels', engine],
+  ['padded graphs', padded],
+])('the search, with its steps on %s,', (_, backEnd) => {
   const search = async (model, requests, settings = {}) =>
-    (await Searcher.open({ ...engine, leavesStepsToSimd }, model, { ...UNBOUNDED, ...settings })).search(
-      requests,
-    );
+    (await Searcher.open(backEnd, model, { ...UNBOUNDED, ...settings })).search(requests);
 
   // Its scores come from cached steps, so this also holds those to a full pass.
   it.each(ARCHITECTURES)(
@@ -150,7 +149,7 @@ describe.each([
 
   it('keeps apart two batches that are searched at once', async () => {
     const settings = { ...UNBOUNDED, beam: 3 };
-    const searcher = await Searcher.open({ ...engine, leavesStepsToSimd }, tinyModel(), settings);
+    const searcher = await Searcher.open(backEnd, tinyModel(), settings);
     const best = async (lattice) => (await searcher.search([{ lattice }]))[0].hypotheses[0].logProbability;
     const inTurn = [await best(LATTICE), await best(LONGER_LATTICE)];
     expect(await Promise.all([best(LATTICE), best(LONGER_LATTICE)])).toEqual(inTurn);
@@ -181,7 +180,7 @@ describe.each([
         expect(together[post].hypotheses.map(({ text, logProbability }) => [text, logProbability])).toEqual(
           alone.hypotheses.map(({ text, logProbability }) => [
             text,
-            leavesStepsToSimd ? logProbability : expect.closeTo(logProbability, 3),
+            backEnd === engine ? logProbability : expect.closeTo(logProbability, 3),
           ]),
         );
       }

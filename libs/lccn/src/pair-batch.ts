@@ -1,8 +1,9 @@
-import { floats, type HostTensor, indexList, indices, MASKED } from '#tensor';
+import { type HostFeed, indexList, paddingFeed, teacherForcedFeed } from '#tensor';
 import { type Lattice, lengthOf, MAX_WORD_LENGTH, type Token } from '#lattice';
 import type { Shape } from './config.js';
-import { rowLayoutFeed } from './row-layout.js';
-import { sourceFeed, sourceTokens } from './source-feed.js';
+import { canCopy } from './network/decoder.js';
+import { SUMMARY_INPUTS } from './network/graphs.js';
+import { sourcesOf, sourceTokens } from './source-feed.js';
 import { END, UNKNOWN, type Vocabulary } from './vocabulary.js';
 
 export interface LatticePair {
@@ -20,7 +21,7 @@ export interface Continuations {
 }
 
 export interface PairBatch {
-  feed: Record<string, HostTensor>;
+  feed: HostFeed;
   tokens: Token[][];
   /** For each pair, a row for each character of its summary and one for the end mark. */
   rows: Continuations[][];
@@ -46,36 +47,27 @@ function continuationsOf(summary: string[], tokens: Token[], vocabulary: Vocabul
 export function pairBatch(pairs: LatticePair[], vocabulary: Vocabulary, shape: Shape): PairBatch {
   const tokens = pairs.map(({ lattice }) => sourceTokens(lattice, shape));
   const summaries = pairs.map(({ summary }) => [...summary]);
-  const fed = summaries.map((summary, pair) => [
+  const targets = summaries.map((summary, pair) => [
     vocabulary.startOf(pairs[pair].style),
     ...summary.map((character) => vocabulary.idOf(character)),
   ]);
-  const counts = fed.map(({ length }) => length);
-  const slots = Math.max(...counts);
-  const ancestry = floats([1, 1, slots, slots]);
-  for (let row = 0; row < slots; row++) ancestry.data.fill(MASKED, row * slots + row + 1, (row + 1) * slots);
-
-  const source = sourceFeed(tokens, vocabulary, shape);
-  const layout = rowLayoutFeed('fed', counts);
-  const visibleHeads = indices([pairs.length, shape.heads, slots]);
-  visibleHeads.data.forEach((_, cell) => {
-    const [postHead, slot] = [Math.floor(cell / slots), cell % slots];
-    const row = layout.fedRowOfSlot.data[Math.floor(postHead / shape.heads) * slots + slot];
-    visibleHeads.data[cell] = row * shape.heads + (postHead % shape.heads);
-  });
-  const copyable = (pair: number): Token[] => (shape.architecture === 'transformer' ? [] : tokens[pair]);
+  const sources = sourcesOf(tokens, vocabulary, shape);
+  const copyable = (pair: number): Token[] => (canCopy(shape) ? tokens[pair] : []);
   return {
     tokens,
     rows: summaries.map((summary, pair) => continuationsOf(summary, copyable(pair), vocabulary)),
     feed: {
-      ...source,
-      ...layout,
-      ...rowLayoutFeed('asked', counts),
-      fedAncestry: ancestry,
-      visibleHeads,
-      copyBias: source.padding,
-      fedIds: indexList(fed.flat()),
-      fedPositions: indexList(fed.flatMap((ids) => ids.map((_, position) => position))),
+      ...sources.embedFeed,
+      ...sources.encodeFeed([...pairs.keys()]),
+      ...paddingFeed(sources.lengths),
+      ...teacherForcedFeed(
+        targets.map(({ length }) => length),
+        shape.heads,
+      ),
+      ...SUMMARY_INPUTS.feed({
+        ids: indexList(targets.flat()),
+        positions: indexList(targets.flatMap((ids) => [...ids.keys()])),
+      }),
     },
   };
 }

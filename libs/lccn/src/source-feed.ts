@@ -1,8 +1,23 @@
-import { type HostTensor, indexList, indices, type IndexTensor, MASKED, relationFeed } from '#tensor';
+import {
+  type FloatTensor,
+  type HostFeed,
+  indexList,
+  indices,
+  type IndexTensor,
+  MASKED,
+  relationFeed,
+  type Sources,
+} from '#tensor';
 import { type Lattice, MAX_WORD_LENGTH, relativePosition, type Token, tokensOf } from '#lattice';
 import type { Shape } from './config.js';
-import { relationSpec } from './network/encoder.js';
-import { type Direction, DIRECTIONS } from './network/token-composition.js';
+import { CHARACTER_INPUTS, POSITION_INPUTS, relationSpec } from './network/encoder.js';
+import {
+  type Direction,
+  DIRECTIONS,
+  DISTINCT_INPUTS,
+  levelInputs,
+  trieInputs,
+} from './network/token-composition.js';
 import type { Vocabulary } from './vocabulary.js';
 
 /** The baselines read characters alone. */
@@ -10,8 +25,7 @@ export function sourceTokens(lattice: Lattice, shape: Shape): Token[] {
   return tokensOf(shape.architecture === 'lccn' ? lattice : { ...lattice, words: [] });
 }
 
-export const longest = (lists: { length: number }[]): number =>
-  Math.max(...lists.map(({ length }) => length));
+const longest = (lists: { length: number }[]): number => Math.max(...lists.map(({ length }) => length));
 
 /** [B, M] */
 export function tokenTable(posts: Token[][], valueOf: (token: Token, post: number) => number): IndexTensor {
@@ -24,7 +38,7 @@ export function tokenTable(posts: Token[][], valueOf: (token: Token, post: numbe
 }
 
 /** [B, 1, 1, M]: zero for the tokens that pass, and masked for the others and for padding. */
-export function tokenMask(posts: Token[][], passes: (token: Token, post: number) => boolean): HostTensor {
+export function tokenMask(posts: Token[][], passes: (token: Token, post: number) => boolean): FloatTensor {
   const { data, shape } = tokenTable(posts, (token, post) => Number(passes(token, post)));
   return {
     data: new Float32Array(data).map((passed) => (passed ? 0 : MASKED)),
@@ -55,7 +69,7 @@ function trieFeed(
   characters: number[][],
   distinct: number,
   direction: Direction,
-): Record<string, HostTensor> {
+): HostFeed {
   // Every level starts with one unused node, since an engine cannot run on an empty one.
   const levels = Array.from({ length: MAX_WORD_LENGTH }, () => ({
     parents: [0],
@@ -78,12 +92,15 @@ function trieFeed(
     return node;
   });
 
-  const feed: Record<string, HostTensor> = { [`${direction}Nodes`]: nodes };
+  const feed: HostFeed = trieInputs(direction).feed({ nodes });
   const firstNodes = [0, distinct];
   for (let depth = 1; depth < MAX_WORD_LENGTH; depth++) {
-    feed[`${direction}Parents${depth}`] = indexList(levels[depth].parents);
-    feed[`${direction}Characters${depth}`] = indexList(levels[depth].read);
-    firstNodes.push(firstNodes[depth] + levels[depth].parents.length);
+    const { parents, read } = levels[depth];
+    Object.assign(
+      feed,
+      levelInputs(direction, depth).feed({ parents: indexList(parents), characters: indexList(read) }),
+    );
+    firstNodes.push(firstNodes[depth] + parents.length);
   }
   tokenTable(posts, ({ start, end }) => firstNodes[end - start - 1]).data.forEach(
     (first, cell) => (nodes.data[cell] += first),
@@ -92,13 +109,9 @@ function trieFeed(
 }
 
 /** The inputs of `embedTokens`. */
-export function tokenFeed(
-  posts: Token[][],
-  vocabulary: Vocabulary,
-  shape: Shape,
-): Record<string, HostTensor> {
+function tokenFeed(posts: Token[][], vocabulary: Vocabulary, shape: Shape): HostFeed {
   if (shape.architecture !== 'lccn')
-    return { tokenIds: tokenTable(posts, ({ text }) => vocabulary.idOf(text)) };
+    return CHARACTER_INPUTS.feed({ ids: tokenTable(posts, ({ text }) => vocabulary.idOf(text)) });
 
   const places = new Map<number, number>();
   const placeOf = (id: number): number => places.get(id) ?? places.set(id, places.size).size - 1;
@@ -108,26 +121,25 @@ export function tokenFeed(
   const [backward, forward] = DIRECTIONS.map((direction) =>
     trieFeed(posts, characters, places.size, direction),
   );
-  return { ...backward, ...forward, distinctCharacters: indexList([...places.keys()]) };
+  return { ...backward, ...forward, ...DISTINCT_INPUTS.feed({ ids: indexList([...places.keys()]) }) };
 }
 
 /** The inputs of `encodeLattice` that say where the tokens stand. */
-export function positionFeed(posts: Token[][], shape: Shape): Record<string, HostTensor> {
+function positionFeed(posts: Token[][], shape: Shape): HostFeed {
   return {
-    starts: tokenTable(posts, ({ start }) => start),
+    ...POSITION_INPUTS.feed({ starts: tokenTable(posts, ({ start }) => start) }),
     ...(shape.architecture === 'lccn' && relationFeed(relationsOf(posts, shape.radius), relationSpec(shape))),
   };
 }
 
-/** All of the encoder's inputs. */
-export function sourceFeed(
-  posts: Token[][],
-  vocabulary: Vocabulary,
-  shape: Shape,
-): Record<string, HostTensor> {
+export function sourcesOf(posts: Token[][], vocabulary: Vocabulary, shape: Shape): Sources {
   return {
-    ...tokenFeed(posts, vocabulary, shape),
-    ...positionFeed(posts, shape),
-    padding: tokenMask(posts, () => true),
+    lengths: posts.map(({ length }) => length),
+    embedFeed: tokenFeed(posts, vocabulary, shape),
+    encodeFeed: (chosen) =>
+      positionFeed(
+        chosen.map((post) => posts[post]),
+        shape,
+      ),
   };
 }

@@ -1,5 +1,5 @@
 import { initialWeights, normal, seededRandom } from '#tensor';
-import { FORMAT_VERSION, type Model, type SearchSettings, Vocabulary, wholeGraph } from './index.js';
+import { FORMATS, type Model, type SearchSettings, Vocabulary, wholeGraph } from './index.js';
 
 export const UNBOUNDED: SearchSettings = {
   beam: 10_000,
@@ -53,7 +53,7 @@ export function tinyModel(architecture = 'lccn', seed = 1): Model {
   for (const { data } of weights.values())
     data.forEach((value, cell) => (data[cell] = value + 0.2 * normal(random)));
   const config = {
-    format: FORMAT_VERSION,
+    format: FORMATS.free,
     name: 'tiny',
     shape,
     segmenters: [],

@@ -1,4 +1,5 @@
 import type { Graph } from './ops.js';
+import type { Seq2Seq, Seq2SeqProgram } from './seq2seq/seq2seq.js';
 import type { HostTensor, Weights } from './tensors.js';
 
 export const ENGINES = ['onnx', 'tfjs'] as const;
@@ -37,14 +38,13 @@ export interface CompileOptions {
   int8?: boolean;
 }
 
-export interface Engine {
-  /** Whether decoder steps are better left to `SimdOps`, which needs no padding, than run as this engine's graphs. */
-  leavesStepsToSimd: boolean;
+export interface GraphCompiler {
   compile(graph: Graph, weights: Weights, options?: CompileOptions): Promise<Program>;
 }
 
-export function disposeAll(tensors: Record<string, ResidentTensor>): void {
-  for (const tensor of Object.values(tensors)) tensor.dispose();
+/** A back end, on one device. */
+export interface Engine extends GraphCompiler {
+  compileSeq2Seq(network: Seq2Seq, weights: Weights): Promise<Seq2SeqProgram>;
 }
 
 /** The systems for which onnxruntime-node holds a binary. */

@@ -10,6 +10,7 @@ export interface WeightSpec {
 
 /** What works on each row by itself. A decoder step needs no more than this and its attentions. */
 export interface RowOps<T> {
+  /** Networks read theirs through `Inputs`, which types them. */
   input(name: string, type: 'float32' | 'int32', rank: number): T;
   weight(spec: WeightSpec): T;
   constant(value: FloatTensor): T;
@@ -29,10 +30,10 @@ export interface RowOps<T> {
   /** Rows of x: [rows, ...rest], indices [...shape] -> [...shape, ...rest] */
   gather(x: T, indices: T): T;
   /** x [rows, n], indices [rows, m] -> [rows, m] */
-  pickColumns(x: T, indices: T): T;
+  gatherColumns(x: T, indices: T): T;
   firstRows(x: T, count: number): T;
   /** [rows, n], [rows, m] -> [rows, n + m] */
-  sideBySide(a: T, b: T): T;
+  concatColumns(a: T, b: T): T;
   topK(x: T, k: number): { values: T; indices: T };
 }
 

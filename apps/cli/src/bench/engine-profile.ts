@@ -1,4 +1,4 @@
-import { type Engine, openEngine } from '#tensor';
+import { compilePadded, type Engine, openEngine } from '#tensor';
 import { tokenCount } from '#lattice';
 import { type Model, readModel, Searcher, type SearchRequest, type SearchSettings } from '#lccn';
 import { describeModel, type SelectedPost } from '#summarize';
@@ -11,6 +11,7 @@ const BATCH = 10;
 class TimedSearcher {
   seconds = { encoder_graphs: 0, decoder_graphs: 0, outside_graphs: 0 };
   private searcher!: Searcher;
+  private phase: 'encoder_graphs' | 'decoder_graphs' = 'encoder_graphs';
 
   static async open(engine: Engine, model: Model, settings: SearchSettings): Promise<TimedSearcher> {
     const timed = new TimedSearcher();
@@ -21,14 +22,22 @@ class TimedSearcher {
           const began = performance.now();
           const outputs = await program.run(feed);
           const seconds = (performance.now() - began) / 1000;
-          timed.seconds['fedIds' in feed || 'keptPosts' in feed ? 'decoder_graphs' : 'encoder_graphs'] +=
-            seconds;
+          timed.seconds[timed.phase] += seconds;
           timed.seconds.outside_graphs -= seconds;
           return outputs;
         },
       };
     };
-    timed.searcher = await Searcher.open({ ...engine, compile }, model, settings);
+    const compileSeq2Seq: Engine['compileSeq2Seq'] = async (...args) => {
+      const program = await { ...engine, compile }.compileSeq2Seq(...args);
+      return {
+        encode(sources) {
+          timed.phase = 'encoder_graphs';
+          return program.encode(sources).finally(() => (timed.phase = 'decoder_graphs'));
+        },
+      };
+    };
+    timed.searcher = await Searcher.open({ compile, compileSeq2Seq }, model, settings);
     return timed;
   }
 
@@ -43,9 +52,16 @@ export async function profileEngine(posts: SelectedPost[], settings: BenchSettin
   const engine = await openEngine({ ...settings, threads: 1 });
   const model = await readModel((await describeModel(settings.model)).folder);
   const search = { ...model.config.search, beam: settings.beam ?? model.config.search.beam };
+  const padded: Engine = {
+    ...engine,
+    compileSeq2Seq(network, weights) {
+      return compilePadded(this, network, weights);
+    },
+  };
+  const hasSimdSteps = settings.engine === 'onnx' && settings.device === 'cpu';
   const searchers = {
-    graph_steps: await TimedSearcher.open({ ...engine, leavesStepsToSimd: false }, model, search),
-    ...(engine.leavesStepsToSimd && { simd_steps: await TimedSearcher.open(engine, model, search) }),
+    graph_steps: await TimedSearcher.open(padded, model, search),
+    ...(hasSimdSteps && { simd_steps: await TimedSearcher.open(engine, model, search) }),
   };
   const requests = posts
     .filter(({ method }) => method === 'lccn')

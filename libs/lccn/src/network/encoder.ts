@@ -1,8 +1,22 @@
-import { attend, keyHeads, mergeHeads, type RelationSpec, type RelationTable, splitHeads } from '#tensor';
+import {
+  attend,
+  indexInput,
+  Inputs,
+  keyHeads,
+  mergeHeads,
+  type RelationSpec,
+  type RelationTable,
+  splitHeads,
+} from '#tensor';
 import { relationCount } from '#lattice';
 import type { Shape } from '../config.js';
 import { type Blocks, BRANCH_GAIN } from './blocks.js';
 import { composeTokens } from './token-composition.js';
+
+/** The baselines' characters: [B, M] */
+export const CHARACTER_INPUTS = new Inputs('characters', { ids: indexInput(2) });
+/** Where each token starts in the post: [B, M] */
+export const POSITION_INPUTS = new Inputs('tokens', { starts: indexInput(2) });
 
 /** Most pairs of tokens are simply far apart, one way or the other. */
 export const relationSpec = ({ radius, heads }: Shape): RelationSpec => ({
@@ -49,14 +63,14 @@ function plainAttention<T>(blocks: Blocks<T>, name: string, x: T, padding?: T): 
 export function embedTokens<T>(blocks: Blocks<T>): T {
   const { ops, shape } = blocks;
   if (shape.architecture === 'lccn') return composeTokens(blocks);
-  return ops.gather(blocks.embeddings(), ops.input('tokenIds', 'int32', 2));
+  return ops.gather(blocks.embeddings(), CHARACTER_INPUTS.read(ops).ids);
 }
 
 /** Section III-C's H: [B, M, d]. A lone post needs no `padding` [B, 1, 1, M]. */
 export function encodeLattice<T>(blocks: Blocks<T>, tokens: T, padding?: T): T {
   const { ops, shape } = blocks;
   const relations = shape.architecture === 'lccn' ? ops.relationTable(relationSpec(shape)) : undefined;
-  let x = blocks.positioned(tokens, ops.input('starts', 'int32', 2));
+  let x = blocks.positioned(tokens, POSITION_INPUTS.read(ops).starts);
   for (let layer = 0; layer < shape.encoderLayers; layer++) {
     const name = `encoder.${layer}`;
     x = ops.scope(() => {

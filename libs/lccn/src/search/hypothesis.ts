@@ -1,6 +1,6 @@
+import type { Prefix } from '#tensor';
 import { logAddExp } from '../marginal-likelihood.js';
 import type { Emission } from './next-tokens.js';
-import type { Prefix } from './prefix.js';
 
 /** The last token of one segmentation. */
 export interface PathStep {

@@ -1,4 +1,5 @@
 import type { Token } from '#lattice';
+import { copyProbability, tokenProbability } from '../network/decoder.js';
 import { END, UNKNOWN, type Vocabulary } from '../vocabulary.js';
 
 /** Something that the decoder can write in one step. The end mark has no text. */
@@ -10,7 +11,7 @@ export interface Emission {
   tokens: number[];
 }
 
-/** The step graph's outputs, a row for each hypothesis that was asked. */
+/** The step graph's outputs, a row for each hypothesis of the character beam. */
 export interface StepOutputs {
   topProbabilities: Float32Array;
   topIds: Int32Array;
@@ -23,10 +24,10 @@ type Visitor = (emission: Emission, probability: number, copiedFrom: number) => 
 
 const END_MARK: Emission = { text: '', ids: [], tokens: [] };
 
-export const listedId = (text: string, vocabulary: Vocabulary, shortlist: number): number =>
+export const shortlistId = (text: string, vocabulary: Vocabulary, shortlist: number): number =>
   vocabulary.idOf(text) < shortlist ? vocabulary.idOf(text) : UNKNOWN;
 
-/** Eq. 8 for one post. */
+/** The tokens that can come next in one post's summary, with their probabilities by Eq. 8. */
 export class NextTokens {
   private readonly copyable: Emission[] = [];
   /** For each lattice token, its place in `copyable`. */
@@ -49,7 +50,7 @@ export class NextTokens {
       const ids = [...text].map((character) => vocabulary.idOf(character));
       places.set(text, this.copyable.push({ text, ids, tokens: [token] }) - 1);
     });
-    const ids = this.copyable.map(({ text }) => listedId(text, vocabulary, shortlist));
+    const ids = this.copyable.map(({ text }) => shortlistId(text, vocabulary, shortlist));
     this.places = new Int32Array(copyable.map(({ text }) => places.get(text)!));
     this.generableTokens = new Int32Array(
       ids.map((id, place) => (id === UNKNOWN ? -1 : this.copyable[place].tokens[0])),
@@ -66,16 +67,13 @@ export class NextTokens {
     visitor: Visitor,
   ): void {
     const gate = copy ? copy.gate[row] : 1;
-    for (let cell = row * top; cell < (row + 1) * top && gate * topProbabilities[cell] > least; cell++) {
+    for (let cell = row * top; cell < (row + 1) * top; cell++) {
+      const probability = tokenProbability(gate, topProbabilities[cell], 0);
+      if (!(probability > least)) break;
       const id = topIds[cell];
-      if (id === END) visitor(END_MARK, gate * topProbabilities[cell], -1);
-      else if (this.vocabulary.isCharacter(id) && !this.sourceIds.has(id)) {
-        visitor(
-          { text: this.vocabulary.tokens[id], ids: [id], tokens: [] },
-          gate * topProbabilities[cell],
-          -1,
-        );
-      }
+      if (id === END) visitor(END_MARK, probability, -1);
+      else if (this.vocabulary.isCharacter(id) && !this.sourceIds.has(id))
+        visitor({ text: this.vocabulary.tokens[id], ids: [id], tokens: [] }, probability, -1);
     }
     if (!copy) return;
 
@@ -85,15 +83,15 @@ export class NextTokens {
     attended.fill(0);
     for (let token = 0; token < places.length; token++) attended[places[token]] += attention[first + token];
     for (let index = 0; index < attended.length; index++) {
-      const copied = (1 - gate) * attended[index];
-      const generated =
-        generableTokens[index] < 0 ? 0 : gate * sourceProbabilities[first + generableTokens[index]];
-      if (copied + generated <= least) continue;
+      const generated = generableTokens[index] < 0 ? 0 : sourceProbabilities[first + generableTokens[index]];
+      const probability = tokenProbability(gate, generated, attended[index]);
+      if (probability <= least) continue;
+      const isCopied = copyProbability(gate) * attended[index] >= gate * generated;
       const { tokens } = this.copyable[index];
       const source = tokens.reduce((best, token) =>
         attention[first + token] > attention[first + best] ? token : best,
       );
-      visitor(this.copyable[index], copied + generated, copied >= generated ? source : -1);
+      visitor(this.copyable[index], probability, isCopied ? source : -1);
     }
   }
 }

@@ -1,16 +1,14 @@
-import type { Engine, HostTensor } from '#tensor';
+import type { EncodedBatch, Engine, HostFeed, HostTensor, Seq2SeqProgram, StepRows } from '#tensor';
 import { isWord, type Lattice, type Token } from '#lattice';
 import type { SearchSettings } from '../config.js';
 import type { Model } from '../model-folder.js';
-import { sourceTokens, tokenMask, tokenTable } from '../source-feed.js';
-import type { Batch, CopyFeed, Encode } from './batch.js';
+import { canCopy } from '../network/decoder.js';
+import { COPY_INPUTS, searchNetwork } from '../network/graphs.js';
+import { sourcesOf, sourceTokens, tokenMask, tokenTable } from '../source-feed.js';
 import type { Hypothesis } from './hypothesis.js';
-import { listedId, NextTokens, type StepOutputs } from './next-tokens.js';
-import { openPadded } from './padded-batch.js';
+import { NextTokens, shortlistId, type StepOutputs } from './next-tokens.js';
 import { ProposalRules } from './proposal-rules.js';
-import { openRagged } from './ragged-batch.js';
 import { Salience } from './salience.js';
-import { stepRows } from './step-rows.js';
 import { NO_RULES, SummaryRules } from './summary-rules.js';
 import { WordBeamSearch } from './word-beam.js';
 
@@ -52,7 +50,21 @@ function stepOutputs(host: Record<string, HostTensor>): StepOutputs {
   };
 }
 
-async function decode(batch: Batch, searches: WordBeamSearch[], copy: CopyFeed): Promise<void> {
+/** Algorithm 1's line 7, for both beams of every post. */
+function stepRows(searches: WordBeamSearch[]): StepRows {
+  const output = searches.map(({ ready }) => ready.map(({ prefix }) => prefix));
+  const input = searches.map(({ feeding }, post) => [
+    ...new Set([...output[post], ...feeding.map(({ prefix }) => prefix)]),
+  ]);
+  // A step needs an output row, even when every hypothesis is feeding a word.
+  if (output.every(({ length }) => length === 0)) {
+    const post = input.findIndex(({ length }) => length > 0);
+    output[post].push(input[post][0]);
+  }
+  return { input, output };
+}
+
+async function decode(batch: EncodedBatch, searches: WordBeamSearch[], copy: HostFeed): Promise<void> {
   while (searches.some(({ isDone }) => !isDone)) {
     const outputs = stepOutputs(await batch.step(stepRows(searches), copy));
     let firstRow = 0;
@@ -69,7 +81,7 @@ export class Searcher {
   private constructor(
     private readonly model: Omit<Model, 'weights'>,
     readonly settings: SearchSettings,
-    private readonly encode: Encode,
+    private readonly program: Seq2SeqProgram,
   ) {}
 
   static async open(engine: Engine, model: Model, settings: SearchSettings): Promise<Searcher> {
@@ -77,35 +89,27 @@ export class Searcher {
     const { shape } = config;
     vocabulary.startOf(settings.style);
     // The plain Transformer cannot copy what the shortlist leaves out.
-    const shortlist = Math.min(
-      shape.architecture === 'transformer' ? Infinity : settings.shortlist,
-      shape.vocabularySize,
-    );
+    const shortlist = Math.min(canCopy(shape) ? settings.shortlist : Infinity, shape.vocabularySize);
     // One more than the beam, since UNK may take a place.
     const top = Math.min(settings.beam + 1, shortlist);
-    const encode = await (engine.leavesStepsToSimd ? openRagged : openPadded)(engine, model, {
-      shortlist,
-      top,
-    });
-    return new Searcher({ config, vocabulary }, { ...settings, shortlist }, encode);
+    const program = await engine.compileSeq2Seq(searchNetwork(shape, { shortlist, top }), model.weights);
+    return new Searcher({ config, vocabulary }, { ...settings, shortlist }, program);
   }
 
   async search(requests: SearchRequest[]): Promise<SearchedPost[]> {
     if (requests.length === 0) return [];
     const { vocabulary, config } = this.model;
     const tokens = requests.map(({ lattice }) => sourceTokens(lattice, config.shape));
-    const batch = await this.encode(tokens);
+    const batch = await this.program.encode(sourcesOf(tokens, vocabulary, config.shape));
     try {
-      const posts = tokens.map((tokens, post) => ({ tokens, keywordScores: batch.keywordScores[post] }));
+      const posts = tokens.map((tokens, post) => ({ tokens, keywordScores: batch.tokenScores[post] }));
       const words = posts.map((post, index) => requests[index].copyableWords?.(post));
       const searches = requests.map((request, post) => this.startSearch(request, posts[post]));
-      await decode(batch, searches, {
-        copyBias: tokenMask(
-          tokens,
-          (token, post) => !isWord(token) || (words[post]?.has(token.text) ?? true),
-        ),
-        listedIds: tokenTable(tokens, ({ text }) => listedId(text, vocabulary, this.settings.shortlist)),
+      const copy = COPY_INPUTS.feed({
+        mask: tokenMask(tokens, (token, post) => !isWord(token) || (words[post]?.has(token.text) ?? true)),
+        ids: tokenTable(tokens, ({ text }) => shortlistId(text, vocabulary, this.settings.shortlist)),
       });
+      await decode(batch, searches, copy);
       return posts.map((post, index) => ({ ...post, hypotheses: searches[index].results }));
     } finally {
       batch.dispose();
@@ -117,7 +121,7 @@ export class Searcher {
     { tokens, keywordScores }: EncodedPost,
   ): WordBeamSearch {
     const { settings, model } = this;
-    const copyable = model.config.shape.architecture === 'transformer' ? [] : tokens;
+    const copyable = canCopy(model.config.shape) ? tokens : [];
     const nextTokens = new NextTokens(copyable, model.vocabulary, settings.shortlist);
     let rules = NO_RULES;
     if (proposals) rules = new ProposalRules(proposals);

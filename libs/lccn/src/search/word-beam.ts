@@ -1,3 +1,4 @@
+import { Prefix } from '#tensor';
 import type { SearchSettings } from '../config.js';
 import {
   averageScore,
@@ -9,7 +10,6 @@ import {
   scoreOf,
 } from './hypothesis.js';
 import type { NextTokens, StepOutputs } from './next-tokens.js';
-import { Prefix } from './prefix.js';
 import type { Salience } from './salience.js';
 import type { Rules } from './summary-rules.js';
 
@@ -19,13 +19,13 @@ const bestFirst = (a: Hypothesis, b: Hypothesis): number => averageScore(b) - av
 
 /** Algorithm 1 for one post. Every live hypothesis has fed the same number of characters. */
 export class WordBeamSearch {
-  /** B_c: fully fed, and asked for their next token. */
+  /** B_c: fully fed, and waiting for their next token. */
   ready: Hypothesis[];
   /** B_w: still feeding a copied word. */
   feeding: Hypothesis[] = [];
   private readonly finished: Hypothesis[] = [];
   /** Stands in when the rules let no hypothesis reach its end mark. */
-  private lastResort?: Hypothesis;
+  private fallback?: Hypothesis;
 
   constructor(
     startId: number,
@@ -53,7 +53,7 @@ export class WordBeamSearch {
 
   /** B_f, best first. */
   get results(): Hypothesis[] {
-    if (this.finished.length === 0 && this.lastResort) return [this.lastResort];
+    if (this.finished.length === 0 && this.fallback) return [this.fallback];
     return this.finished.sort((a, b) => finalScore(b) - finalScore(a));
   }
 
@@ -64,7 +64,7 @@ export class WordBeamSearch {
     if (live.length + this.finished.length === 0)
       live = this.select(this.candidates(outputs, firstRow, Infinity));
     if (this.finished.length === 0)
-      this.lastResort = this.ready.find(({ text }) => text && this.rules.allowEnd(text)) ?? this.lastResort;
+      this.fallback = this.ready.find(({ text }) => text && this.rules.allowEnd(text)) ?? this.fallback;
     if (this.finished.length >= this.settings.beam) live = [];
 
     for (const hypothesis of live) {

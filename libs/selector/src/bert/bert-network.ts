@@ -1,16 +1,24 @@
 import {
   attend,
-  floats,
+  floatInput,
   type Graph,
-  type HostTensor,
+  type HostFeed,
+  indexInput,
   indices,
+  Inputs,
   Layers,
-  MASKED,
   type Ops,
   keyHeads,
+  paddingMask,
   splitHeads,
 } from '#tensor';
 import type { Bert } from './bert-folder.js';
+
+const INPUTS = new Inputs('pieces', {
+  ids: indexInput(2), // [B, N]
+  positions: indexInput(2), // [1, N]
+  padding: floatInput(4), // [B, 1, 1, N]
+});
 
 /** BERT's first `layers` layers, under the weight names of the hub's files. `states` is [B, N, hidden]. */
 export const bertGraph =
@@ -28,12 +36,9 @@ export const bertGraph =
     const table = (name: string, rows: number): T =>
       ops.weight({ name: `embeddings.${name}_embeddings.weight`, shape: [rows, width] });
 
-    const padding = ops.input('padding', 'float32', 4);
-    const pieces = ops.gather(table('word', config.vocab_size), ops.input('ids', 'int32', 2));
-    const positions = ops.gather(
-      table('position', config.max_position_embeddings),
-      ops.input('positions', 'int32', 2),
-    );
+    const inputs = INPUTS.read(ops);
+    const pieces = ops.gather(table('word', config.vocab_size), inputs.ids);
+    const positions = ops.gather(table('position', config.max_position_embeddings), inputs.positions);
     let x = normalize(
       'embeddings',
       ops.add(ops.add(pieces, positions), ops.firstRows(table('token_type', config.type_vocab_size), 1)),
@@ -50,7 +55,7 @@ export const bertGraph =
           layers.scaleQueries(queries),
           keyHeads(ops, keys, layers),
           splitHeads(ops, values, layers),
-          padding,
+          inputs.padding,
           layers,
         );
         const attended = normalize(
@@ -69,14 +74,10 @@ export const bertGraph =
     return { states: x };
   };
 
-export function bertFeed(texts: number[][]): Record<string, HostTensor> {
+export function bertFeed(texts: number[][]): HostFeed {
   const width = Math.max(...texts.map(({ length }) => length));
   const [ids, positions] = [indices([texts.length, width]), indices([1, width])];
-  const padding = floats([texts.length, 1, 1, width], MASKED);
-  texts.forEach((text, row) => {
-    ids.data.set(text, row * width);
-    padding.data.fill(0, row * width, row * width + text.length);
-  });
+  texts.forEach((text, row) => ids.data.set(text, row * width));
   positions.data.forEach((_, position) => (positions.data[position] = position));
-  return { ids, positions, padding };
+  return INPUTS.feed({ ids, positions, padding: paddingMask(texts.map(({ length }) => length)) });
 }

@@ -3,10 +3,13 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import {
   encodeSafetensors,
+  floatInput,
   floats,
   type Graph,
-  type HostTensor,
+  type HostFeed,
+  indexInput,
   indices,
+  Inputs,
   Layers,
   type Ops,
   readJsonFile,
@@ -47,18 +50,24 @@ export async function writeHead(
   await writeWhole(join(folder, 'config.json'), `${JSON.stringify(config, null, 2)}\n`);
 }
 
+const DIRECTIONS = ['forward', 'backward'] as const;
+/** [characters of all posts, input] */
+const CHARACTER_INPUTS = new Inputs('characters', { features: floatInput(2) });
+/** The order of reading [time, B], and the cell in it of each word's first and last character [B, words]. */
+const READING = { order: indexInput(2), first: indexInput(2), last: indexInput(2) };
+
 /** A bi-LSTM over the post, Eq. 13's span representation, and each word's logit: [B, words, 1] */
 export function wordLogits<T>(ops: Ops<T>, { inputWidth, hidden }: HeadConfig): T {
   const layers = new Layers(ops, inputWidth, 1);
-  const features = ops.dropout(ops.input('features', 'float32', 2)); // [characters of all posts, input]
+  const features = ops.dropout(CHARACTER_INPUTS.read(ops).features);
   const read = (direction: string): { first: T; last: T } => {
-    const sequence = ops.gather(features, ops.input(`${direction}Order`, 'int32', 2)); // [time, B, input]
+    const { order, first, last } = new Inputs(direction, READING).read(ops);
+    const sequence = ops.gather(features, order); // [time, B, input]
     const weight = layers.matrix(direction, inputWidth + hidden, 4 * hidden);
     const states = ops.rows(ops.lstm(sequence, weight, layers.bias(direction, 4 * hidden), hidden));
-    const at = (end: string): T => ops.gather(states, ops.input(`${direction}${end}`, 'int32', 2));
-    return { first: at('First'), last: at('Last') };
+    return { first: ops.gather(states, first), last: ops.gather(states, last) };
   };
-  const [forward, backward] = [read('forward'), read('backward')];
+  const [forward, backward] = DIRECTIONS.map(read);
   const differences = [
     ops.subtract(forward.last, forward.first),
     ops.subtract(backward.first, backward.last),
@@ -72,21 +81,17 @@ export const headGraph =
   (ops) => ({ probabilities: ops.sigmoid(wordLogits(ops, config)) });
 
 /** Each direction reads its own copy of the order, so that padding always comes after a post. */
-export function headFeed(
-  features: Float32Array[],
-  words: Token[][],
-  inputWidth: number,
-): Record<string, HostTensor> {
+export function headFeed(features: Float32Array[], words: Token[][], inputWidth: number): HostFeed {
   const posts = features.length;
   const lengths = features.map(({ length }) => length / inputWidth);
   const all = floats([lengths.reduce((sum, length) => sum + length), inputWidth]);
-  const feed: Record<string, HostTensor> = { features: all };
+  const feed: HostFeed = CHARACTER_INPUTS.feed({ features: all });
   const mostWords = Math.max(1, ...words.map(({ length }) => length));
 
-  for (const direction of ['forward', 'backward']) {
-    const order = (feed[`${direction}Order`] = indices([Math.max(...lengths), posts]));
-    const first = (feed[`${direction}First`] = indices([posts, mostWords]));
-    const last = (feed[`${direction}Last`] = indices([posts, mostWords]));
+  for (const direction of DIRECTIONS) {
+    const order = indices([Math.max(...lengths), posts]);
+    const [first, last] = [indices([posts, mostWords]), indices([posts, mostWords])];
+    Object.assign(feed, new Inputs(direction, READING).feed({ order, first, last }));
     let offset = 0;
     lengths.forEach((length, post) => {
       const cellOf = (character: number): number =>

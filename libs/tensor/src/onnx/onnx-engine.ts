@@ -1,6 +1,8 @@
 import { InferenceSession, Tensor } from 'onnxruntime-node';
 import type { Device, Engine, EngineSettings, Feed, Outputs, ResidentTensor } from '../engine.js';
 import { weightFor } from '../ops.js';
+import { compilePadded } from '../seq2seq/padded-batch.js';
+import { compileRagged } from '../seq2seq/ragged-batch.js';
 import { freeNow, type HostTensor } from '../tensors.js';
 import { Int8Ops } from './int8-ops.js';
 import { OnnxGraph } from './onnx-graph.js';
@@ -62,7 +64,9 @@ async function createSession(
 
 export function openOnnxEngine(settings: EngineSettings): Engine {
   return {
-    leavesStepsToSimd: settings.device === 'cpu',
+    compileSeq2Seq(network, weights) {
+      return (settings.device === 'cpu' ? compileRagged : compilePadded)(this, network, weights);
+    },
     async compile(graph, weights, { isResident = () => false, int8 } = {}) {
       const onnx = new OnnxGraph();
       const Recorder = int8 && settings.device === 'cpu' ? Int8Ops : OnnxOps;

@@ -42,7 +42,7 @@ export class OnnxOps implements Ops<string> {
   scope = (compute: () => string): string => compute();
   gather = (x: string, indices: string): string => this.graph.node('Gather', [x, indices], { axis: 0 });
   concat = (parts: string[], axis: number): string => this.graph.node('Concat', parts, { axis });
-  sideBySide = (a: string, b: string): string => this.concat([a, b], 1);
+  concatColumns = (a: string, b: string): string => this.concat([a, b], 1);
   reshape = (x: string, shape: number[]): string =>
     this.graph.node('Reshape', [x, this.graph.integers(shape)]);
   rows = (x: string): string => this.graph.node('Flatten', [x], { axis: -1 });
@@ -66,7 +66,7 @@ export class OnnxOps implements Ops<string> {
     return graph.node('Squeeze', [graph.node('LSTM', inputs, { hidden_size: hidden }), graph.integers([1])]);
   }
 
-  pickColumns(x: string, indices: string): string {
+  gatherColumns(x: string, indices: string): string {
     return this.graph.node('GatherElements', [x, indices], { axis: 1 });
   }
 

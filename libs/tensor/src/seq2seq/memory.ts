@@ -1,32 +1,47 @@
-import { keyHeads, splitHeads } from '#tensor';
-import type { Shape } from '../config.js';
-import type { Blocks } from './blocks.js';
+import { floatInput, type HostFeed, Inputs } from '../inputs.js';
+import type { Ops } from '../ops.js';
+import type { FloatTensor } from '../tensors.js';
+
+export interface KeysAndValues<T> {
+  keys: T;
+  values: T;
+}
 
 /**
- * What the decoder reads of each post, computed once and shared by its hypotheses.
- * `NAME.key` is [B, H, d / H, M] and `NAME.value` is [B, H, M, d / H].
+ * By an attention's name, what it reads of each source, computed once and shared by the source's hypotheses.
+ * Keys are [B, H, d / H, M], and values [B, H, M, d / H].
  */
-export type Memory<T> = Record<string, T>;
+export type Memory<T> = Record<string, KeysAndValues<T>>;
 
-export const layerNames = (shape: Shape, prefix: 'self' | 'cross'): string[] =>
-  Array.from({ length: shape.decoderLayers }, (_, layer) => `${prefix}.${layer}`);
+/** By a self-attention's name, the keys and values of the tokens fed so far. Each is [B, H, S, d / H]. */
+export type KvCache<T> = Record<string, KeysAndValues<T>>;
 
-/** The attentions that read the post. */
-export const sourceNames = (shape: Shape): string[] => [
-  ...layerNames(shape, 'cross'),
-  ...(shape.architecture === 'transformer' ? [] : ['copy']),
-];
+const KEYS_AND_VALUES = { keys: floatInput(4), values: floatInput(4) };
+/** ONNX wants an output's name to differ from every input's. */
+const NEXT = 'next.';
 
-export const keysAndValues = (names: string[]): string[] =>
-  names.flatMap((name) => [`${name}.key`, `${name}.value`]);
+/** State is a memory or a cache, which one run of a graph leaves for the next. */
+export const readState = <T>(ops: Ops<T>, names: string[]): Memory<T> =>
+  Object.fromEntries(names.map((name) => [name, new Inputs(name, KEYS_AND_VALUES).read(ops)]));
 
-export function memorize<T>(blocks: Blocks<T>, encoded: T): Memory<T> {
-  const { ops, shape } = blocks;
-  const memory: Memory<T> = {};
-  for (const name of sourceNames(shape)) {
-    const heads = { width: shape.width, heads: name === 'copy' ? 1 : shape.heads };
-    memory[`${name}.key`] = keyHeads(ops, blocks.project(`${name}.key`, encoded), heads);
-    memory[`${name}.value`] = splitHeads(ops, blocks.project(`${name}.value`, encoded), heads);
-  }
-  return memory;
-}
+export const stateFeed = (name: string, state: KeysAndValues<FloatTensor>): HostFeed =>
+  new Inputs(name, KEYS_AND_VALUES).feed(state);
+
+export const stateOutputs = <T>(state: Memory<T>): Record<string, T> =>
+  Object.fromEntries(
+    Object.entries(state).flatMap(([name, { keys, values }]) => [
+      [`${NEXT}${name}.keys`, keys],
+      [`${NEXT}${name}.values`, values],
+    ]),
+  );
+
+export const isStateOutput = (output: string): boolean => output.startsWith(NEXT);
+
+export const stateIn = <T>(outputs: Record<string, T>, name: string): KeysAndValues<T> => ({
+  keys: outputs[`${NEXT}${name}.keys`],
+  values: outputs[`${NEXT}${name}.values`],
+});
+
+/** State outputs, under the names that `readState` reads. */
+export const asNextInputs = <T>(outputs: Record<string, T>): Record<string, T> =>
+  Object.fromEntries(Object.entries(outputs).map(([name, tensor]) => [name.slice(NEXT.length), tensor]));

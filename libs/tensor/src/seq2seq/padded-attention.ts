@@ -1,61 +1,88 @@
-import { attend, type Ops } from '#tensor';
-import type { Shape } from '../config.js';
-import type { DecoderAttention, RowSet } from './decoder.js';
-import type { Memory } from './memory.js';
+import { attend, type Heads } from '../attention.js';
+import { floatInput, indexInput, Inputs, type TensorsOf } from '../inputs.js';
+import type { Ops } from '../ops.js';
+import type { KvCache, Memory } from './memory.js';
+import type { DecoderAttention, PointerAttention } from './seq2seq.js';
+import type { RowSet } from './step-rows.js';
 
-/** The keys and values of the characters fed so far. Each is [B, H, S, d / H]. */
-export type Cache<T> = Record<string, T>;
+/** Each sequence has K slots, which its rows fill from the first. */
+const LAYOUT = {
+  rowOfSlot: indexInput(2), // [B, K]
+  slotOfRow: indexInput(1), // [rows]
+  /** Lets a row see itself and its ancestors: [B or 1, 1, K, S] */
+  mask: floatInput(4),
+};
+export const LAYOUT_INPUTS = { input: new Inputs('input', LAYOUT), output: new Inputs('output', LAYOUT) };
+/** The new cache, as places among the heads of the old one and then of the input rows: [B, H, S] */
+export const CACHE_INPUTS = new Inputs('cache', { indices: indexInput(3) });
+/** Masks what follows each source: [B, 1, 1, M] */
+export const PADDING_INPUTS = new Inputs('source', { padding: floatInput(4) });
 
-/** For engines of whole tensors. Rows stay packed for the matrices, and are padded post by post only here. */
+/** For back ends of whole tensors. Rows stay packed for the matrices, and are padded by sequence only here. */
 export class PaddedAttention<T> implements DecoderAttention<T> {
-  readonly cache: Cache<T> = {};
+  readonly cache: KvCache<T> = {};
+  private readonly layouts: Record<RowSet, TensorsOf<typeof LAYOUT_INPUTS.input, T>>;
+  private readonly cacheIndices: T;
 
+  /** Without a `past` it is a teacher-forced pass, in which every row is an output row. */
   constructor(
     private readonly ops: Ops<T>,
-    private readonly shape: Shape,
+    private readonly heads: Heads,
     private readonly memory: Memory<T>,
-    private readonly past?: Cache<T>,
-  ) {}
+    private readonly padding: T,
+    private readonly past?: KvCache<T>,
+  ) {
+    const input = LAYOUT_INPUTS.input.read(ops);
+    this.layouts = { input, output: past ? LAYOUT_INPUTS.output.read(ops) : input };
+    this.cacheIndices = CACHE_INPUTS.read(ops).indices;
+  }
 
-  toAncestors(name: string, rows: RowSet, queries: T, keys: T, values: T): T {
+  self(name: string, rows: RowSet, queries: T, keys: T, values: T): T {
     const { ops } = this;
-    const ancestry = ops.input(`${rows}Ancestry`, 'float32', 4); // [B, 1, K, S]
-    const turnedKeys = ops.transpose(this.remember(`${name}.key`, keys), [0, 1, 3, 2]);
-    const allValues = this.remember(`${name}.value`, values);
-    return this.pack(rows, attend(ops, this.pad(rows, queries), turnedKeys, allValues, ancestry, this.shape));
+    const cached = (this.cache[name] = {
+      keys: this.extend(this.past?.[name].keys, keys),
+      values: this.extend(this.past?.[name].values, values),
+    });
+    const transposedKeys = ops.transpose(cached.keys, [0, 1, 3, 2]);
+    const { mask } = this.layouts[rows];
+    return this.pack(
+      rows,
+      attend(ops, this.pad(rows, queries), transposedKeys, cached.values, mask, this.heads),
+    );
   }
 
-  toSource(name: string, rows: RowSet, queries: T): T {
-    const { ops, memory } = this;
-    const [keys, values] = [memory[`${name}.key`], memory[`${name}.value`]];
-    const padding = ops.input('padding', 'float32', 4); // [B, 1, 1, M]
-    return this.pack(rows, attend(ops, this.pad(rows, queries), keys, values, padding, this.shape));
+  cross(name: string, rows: RowSet, queries: T): T {
+    const { keys, values } = this.memory[name];
+    return this.pack(rows, attend(this.ops, this.pad(rows, queries), keys, values, this.padding, this.heads));
   }
 
-  toCopyable(queries: T): { attention: T; context: T } {
-    const { ops, memory } = this;
-    const oneHead = ops.reshape(this.pad('asked', queries), [0, 1, -1, this.shape.width]);
-    const scores = ops.matMul(oneHead, memory['copy.key']); // Eq. 5
-    const attention = ops.softmax(ops.add(scores, ops.input('copyBias', 'float32', 4))); // Eq. 6
-    const context = ops.matMul(attention, memory['copy.value']); // Eq. 7
-    return { attention: this.pack('asked', attention), context: this.pack('asked', context) };
+  /** Scores and weights are [B, 1, K, M]. */
+  pointer(name: string): PointerAttention<T> {
+    const { ops } = this;
+    const { keys, values } = this.memory[name];
+    return {
+      dotKeys: (queries) =>
+        ops.matMul(ops.reshape(this.pad('output', queries), [0, 1, -1, this.heads.width]), keys),
+      softmax: (scores, bias) => ops.softmax(ops.add(scores, bias)),
+      sumValues: (weights) => this.pack('output', ops.matMul(weights, values)),
+      byRow: (weights) => this.pack('output', weights),
+    };
   }
 
   /** One gather reorders the cache, drops what the search abandoned, and lays the rest out for attention. */
-  private remember(name: string, fresh: T): T {
-    const { ops, shape, past } = this;
-    const byHead = (x: T): T => ops.reshape(x, [-1, shape.width / shape.heads]);
-    const all = past ? ops.concat([byHead(past[name]), byHead(fresh)], 0) : byHead(fresh);
-    return (this.cache[name] = ops.gather(all, ops.input('visibleHeads', 'int32', 3))); // [B, H, S]
+  private extend(past: T | undefined, fresh: T): T {
+    const { ops } = this;
+    const byHead = (x: T): T => ops.reshape(x, [-1, this.heads.width / this.heads.heads]);
+    return ops.gather(past ? ops.concat([byHead(past), byHead(fresh)], 0) : byHead(fresh), this.cacheIndices);
   }
 
   /** [rows, n] -> [B, K, n] */
   private pad(rows: RowSet, packed: T): T {
-    return this.ops.gather(packed, this.ops.input(`${rows}RowOfSlot`, 'int32', 2));
+    return this.ops.gather(packed, this.layouts[rows].rowOfSlot);
   }
 
   /** [B, ..., K, n] -> [rows, n] */
   private pack(rows: RowSet, padded: T): T {
-    return this.ops.gather(this.ops.rows(padded), this.ops.input(`${rows}SlotOfRow`, 'int32', 1));
+    return this.ops.gather(this.ops.rows(padded), this.layouts[rows].slotOfRow);
   }
 }

@@ -1,27 +1,19 @@
-import {
-  disposeAll,
-  type Engine,
-  floats,
-  type HostTensor,
-  indexList,
-  type Program,
-  type ResidentTensor,
-} from '#tensor';
-import type { Shape } from '../config.js';
-import type { Model } from '../model-folder.js';
-import { encodeGraph, keepGraph, NEXT, stepGraph, type StepSize } from '../network/graphs.js';
-import { keysAndValues, layerNames } from '../network/memory.js';
-import { sourceFeed } from '../source-feed.js';
-import type { Batch, CopyFeed, Encode } from './batch.js';
-import { type CacheSize, paddedFeed } from './padded-feed.js';
+import type { GraphCompiler, Program, ResidentTensor } from '../engine.js';
+import type { HostFeed } from '../inputs.js';
+import { floats, type HostTensor, indexList, type Weights } from '../tensors.js';
+import { asNextInputs, isStateOutput, stateFeed } from './memory.js';
+import { type CacheSize, paddingFeed, stepFeed } from './padded-feed.js';
+import { compactGraph, encodeGraph, KEPT_INPUTS, stepGraph } from './padded-graphs.js';
+import type { EncodedBatch, Seq2Seq, Seq2SeqProgram } from './seq2seq.js';
 import { rowFeed, type StepRows } from './step-rows.js';
 
 type Residents = Record<string, ResidentTensor>;
-/** Dropping finished posts copies the memory of the others, so it waits until it saves this much. */
+/** Dropping finished sequences copies the memory of the others, so it waits until it saves this much. */
 const FINISHED_SHARE = 0.25;
 
-const asInputs = (outputs: Residents): Residents =>
-  Object.fromEntries(Object.entries(outputs).map(([name, tensor]) => [name.slice(NEXT.length), tensor]));
+function disposeAll(tensors: Residents): void {
+  for (const tensor of Object.values(tensors)) tensor.dispose();
+}
 
 function keepRows({ data, shape }: HostTensor, kept: number[]): HostTensor {
   const size = data.length / shape[0];
@@ -30,40 +22,43 @@ function keepRows({ data, shape }: HostTensor, kept: number[]): HostTensor {
   return { data: rows, shape: [kept.length, ...shape.slice(1)] } as HostTensor;
 }
 
-/** Posts padded to one length, and their beams to one width, so that each step is a few large operations. */
-class PaddedBatch implements Batch {
-  /** The posts that `memory` still holds. */
-  private posts: number[];
+/** Sources padded to one length, and their beams to one width, so that each step is a few large operations. */
+class PaddedBatch implements EncodedBatch {
+  /** The sequences that `memory` still holds. */
+  private sequences: number[];
   private cache?: Residents;
   private cacheSize: CacheSize;
 
   constructor(
-    readonly keywordScores: Float32Array[],
+    readonly tokenScores: Float32Array[],
     private memory: Residents,
-    private readonly padding: HostTensor,
-    private readonly shape: Shape,
-    private readonly programs: Record<'step' | 'keep', Program>,
+    private readonly padding: HostFeed,
+    private readonly network: Seq2Seq,
+    private readonly programs: Record<'step' | 'compact', Program>,
   ) {
-    this.posts = [...keywordScores.keys()];
-    this.cacheSize = { posts: 1, heads: shape.heads, columns: 1 };
+    this.sequences = [...tokenScores.keys()];
+    this.cacheSize = { sequences: 1, heads: network.heads, columns: 1 };
   }
 
-  async step(all: StepRows, { copyBias, listedIds }: CopyFeed): Promise<Record<string, HostTensor>> {
+  async step(all: StepRows, bySequence: HostFeed): Promise<Record<string, HostTensor>> {
     await this.dropFinished(all);
-    const { posts } = this;
-    const rows = { fed: posts.map((post) => all.fed[post]), asked: posts.map((post) => all.asked[post]) };
-    const { feed, size } = paddedFeed(rows, this.cacheSize);
+    const { sequences } = this;
+    const rows = {
+      input: sequences.map((sequence) => all.input[sequence]),
+      output: sequences.map((sequence) => all.output[sequence]),
+    };
+    const numbered = rowFeed(rows);
+    const { feed, size } = stepFeed(rows, this.cacheSize);
+    for (const [name, tensor] of Object.entries({ ...bySequence, ...this.padding }))
+      feed[name] = keepRows(tensor, sequences);
     const { host, resident } = await this.programs.step.run({
       ...(this.cache ?? this.emptyCache()),
       ...this.memory,
-      ...rowFeed(rows),
+      ...numbered,
       ...feed,
-      padding: keepRows(this.padding, posts),
-      copyBias: keepRows(copyBias, posts),
-      listedIds: keepRows(listedIds, posts),
     });
     disposeAll(this.cache ?? {});
-    [this.cache, this.cacheSize] = [asInputs(resident), size];
+    [this.cache, this.cacheSize] = [asNextInputs(resident), size];
     return host;
   }
 
@@ -71,44 +66,53 @@ class PaddedBatch implements Batch {
     disposeAll({ ...this.memory, ...this.cache });
   }
 
-  private emptyCache(): Record<string, HostTensor> {
-    const { heads, width } = this.shape;
-    const names = keysAndValues(layerNames(this.shape, 'self'));
-    return Object.fromEntries(names.map((name) => [name, floats([1, heads, 1, width / heads])]));
+  private emptyCache(): HostFeed {
+    const { heads, width, selfAttentions } = this.network;
+    const empty = floats([1, heads, 1, width / heads]);
+    return Object.fromEntries(
+      selfAttentions.flatMap((name) => Object.entries(stateFeed(name, { keys: empty, values: empty }))),
+    );
   }
 
-  private async dropFinished({ fed }: StepRows): Promise<void> {
-    const kept = this.posts.flatMap((post, place) => (fed[post].length > 0 ? [place] : []));
-    if (kept.length > this.posts.length * (1 - FINISHED_SHARE)) return;
-    const { resident } = await this.programs.keep.run({ ...this.memory, keptPosts: indexList(kept) });
+  private async dropFinished({ input }: StepRows): Promise<void> {
+    const kept = this.sequences.flatMap((sequence, place) => (input[sequence].length > 0 ? [place] : []));
+    if (kept.length > this.sequences.length * (1 - FINISHED_SHARE)) return;
+    const { resident } = await this.programs.compact.run({
+      ...this.memory,
+      ...KEPT_INPUTS.feed({ sequences: indexList(kept) }),
+    });
     disposeAll(this.memory);
-    this.memory = asInputs(resident);
-    this.posts = kept.map((place) => this.posts[place]);
+    this.memory = asNextInputs(resident);
+    this.sequences = kept.map((place) => this.sequences[place]);
   }
 }
 
 /** For GPUs and TensorFlow.js. */
-export async function openPadded(
-  engine: Engine,
-  { config: { shape }, vocabulary, weights }: Model,
-  size: StepSize,
-): Promise<Encode> {
-  const isResident = (output: string): boolean => output.startsWith(NEXT);
-  const encode = await engine.compile(encodeGraph(shape), weights, { isResident });
+export async function compilePadded(
+  compiler: GraphCompiler,
+  network: Seq2Seq,
+  weights: Weights,
+): Promise<Seq2SeqProgram> {
+  const options = { isResident: isStateOutput };
+  const encoder = await compiler.compile(encodeGraph(network), weights, options);
   const programs = {
-    step: await engine.compile(stepGraph(shape, size), weights, { isResident }),
-    keep: await engine.compile(keepGraph(shape), weights, { isResident }),
+    step: await compiler.compile(stepGraph(network), weights, options),
+    compact: await compiler.compile(compactGraph(network), weights, options),
   };
-  return async (posts) => {
-    const source = sourceFeed(posts, vocabulary, shape);
-    const { host, resident } = await encode.run(source);
-    const {
-      data,
-      shape: [, longest],
-    } = host.keywordScores;
-    const scores = posts.map(({ length }, post) =>
-      (data as Float32Array).subarray(post * longest, post * longest + length),
-    );
-    return new PaddedBatch(scores, asInputs(resident), source.padding, shape, programs);
+  return {
+    async encode(sources) {
+      const { lengths, embedFeed } = sources;
+      const padding = paddingFeed(lengths);
+      const { host, resident } = await encoder.run({
+        ...embedFeed,
+        ...sources.encodeFeed([...lengths.keys()]),
+        ...padding,
+      });
+      const longest = Math.max(...lengths);
+      const scores = lengths.map((length, sequence) =>
+        (host.tokenScores.data as Float32Array).subarray(sequence * longest, sequence * longest + length),
+      );
+      return new PaddedBatch(scores, asNextInputs(resident), padding, network, programs);
+    },
   };
 }

@@ -1,4 +1,4 @@
-/** The characters fed so far. The decoder's state depends on nothing else, so hypotheses with one prefix share a row. */
+/** The tokens fed so far. The decoder's state depends on nothing else, so hypotheses with one prefix share a row. */
 export class Prefix {
   readonly depth: number;
   /** Its row in the step that feeds it. */

@@ -1,30 +1,33 @@
-import { type Address, CELL_BYTES, type Matrix, type PackedSource, rowAt, type SimdOps } from '#tensor';
-import type { DecoderAttention, RowSet } from '../network/decoder.js';
+import { CELL_BYTES, type Heap, type Matrix, rowAt } from '../simd/heap.js';
+import type { Address } from '../simd/kernels.js';
+import type { PackedSource, RowRange } from '../simd/packed-source.js';
+import type { KeysAndValues } from './memory.js';
 import type { Prefix } from './prefix.js';
-import type { StepRows } from './step-rows.js';
+import type { DecoderAttention, PointerAttention } from './seq2seq.js';
+import type { RowSet, StepRows } from './step-rows.js';
 
 /** What stays in the heap from one step to the next. */
 export interface RaggedState {
-  /** For each post, by the attention's name. */
+  /** For each sequence, by the attention's name. */
   sources: Map<string, PackedSource>[];
   longestSource: number;
   /** By the attention's name, the keys and values that each step's rows left. They are never moved. */
-  past: Map<string, { keys: Matrix; values: Matrix }[]>;
+  past: Map<string, KeysAndValues<Matrix>[]>;
   /** The heap's allocations for all of these. */
   owned: Address[];
 }
 
-/** One step's attention with no padding: a post's rows read its own tokens, and a row its own ancestors. */
+/** One step's attention with no padding: a sequence's rows read its own tokens, and a row its own ancestors. */
 export class RaggedAttention implements DecoderAttention<Matrix> {
   constructor(
-    private readonly ops: SimdOps,
+    private readonly heap: Heap,
     private readonly heads: number,
     private readonly state: RaggedState,
     private readonly rows: StepRows,
   ) {}
 
-  toAncestors(name: string, rows: RowSet, queries: Matrix, keys: Matrix, values: Matrix): Matrix {
-    const { heap } = this.ops;
+  self(name: string, rows: RowSet, queries: Matrix, keys: Matrix, values: Matrix): Matrix {
+    const { heap } = this;
     const steps = this.state.past.get(name)!;
     steps.push(heap.owning(this.state.owned, () => ({ keys: heap.clone(keys), values: heap.clone(values) })));
 
@@ -53,31 +56,46 @@ export class RaggedAttention implements DecoderAttention<Matrix> {
     return context;
   }
 
-  toSource(name: string, rows: RowSet, queries: Matrix): Matrix {
-    return this.attendSources(name, rows, queries).context;
+  cross(name: string, rows: RowSet, queries: Matrix): Matrix {
+    const weights = this.heap.matrix(queries.rows, this.state.longestSource);
+    const context = this.heap.matrix(queries.rows, queries.width);
+    this.forEachSource(name, rows, (source, range) => source.attend(queries, range, weights, context));
+    return context;
   }
 
-  toCopyable(queries: Matrix): { attention: Matrix; context: Matrix } {
-    return this.attendSources('copy', 'asked', queries, this.ops.input('copyBias'));
+  /** Scores and weights are [rows, M], and undefined past the end of a row's source. */
+  pointer(name: string): PointerAttention<Matrix> {
+    const { heap, state } = this;
+    return {
+      dotKeys: (queries) => {
+        const scores = heap.matrix(queries.rows, state.longestSource);
+        this.forEachSource(name, 'output', (source, range) => source.dotKeys(queries, range, 0, scores));
+        return scores;
+      },
+      softmax: (scores, bias) => {
+        this.forEachSource(name, 'output', (source, range, sequence) =>
+          source.softmax(scores, range, rowAt(bias, sequence)),
+        );
+        return scores;
+      },
+      sumValues: (weights) => {
+        const context = heap.matrix(weights.rows, state.sources[0].get(name)!.headWidth);
+        this.forEachSource(name, 'output', (source, range) => source.sumValues(weights, range, 0, context));
+        return context;
+      },
+      byRow: (weights) => weights,
+    };
   }
 
-  private attendSources(
+  private forEachSource(
     name: string,
     rows: RowSet,
-    queries: Matrix,
-    bias?: Matrix,
-  ): { attention: Matrix; context: Matrix } {
-    const { heap } = this.ops;
-    const attention = heap.matrix(queries.rows, this.state.longestSource);
-    const context = heap.matrix(queries.rows, queries.width);
+    visit: (source: PackedSource, range: RowRange, sequence: number) => void,
+  ): void {
     let first = 0;
-    this.rows[rows].forEach(({ length }, post) => {
-      if (length > 0)
-        this.state.sources[post]
-          .get(name)!
-          .attend(queries, first, length, attention, context, bias && rowAt(bias, post));
-      first += length;
+    this.rows[rows].forEach(({ length: count }, sequence) => {
+      if (count > 0) visit(this.state.sources[sequence].get(name)!, { first, count }, sequence);
+      first += count;
     });
-    return { attention, context };
   }
 }

@@ -1,88 +1,92 @@
-import {
-  declaredWeights,
-  type Engine,
-  type FloatTensor,
-  freeNow,
-  type HostTensor,
-  PackedSource,
-  SimdOps,
-} from '#tensor';
-import type { Model } from '../model-folder.js';
-import { Blocks } from '../network/blocks.js';
-import {
-  embedGraph,
-  encodeLoneGraph,
-  NEXT,
-  searchStep,
-  stepGraph,
-  type StepSize,
-} from '../network/graphs.js';
-import { layerNames, sourceNames } from '../network/memory.js';
-import { longest, positionFeed, tokenFeed } from '../source-feed.js';
-import type { Batch, Encode } from './batch.js';
+import type { GraphCompiler } from '../engine.js';
+import { declaredWeights } from '../initial-weights.js';
+import { floatInput, Inputs } from '../inputs.js';
+import type { Graph } from '../ops.js';
+import { PackedSource } from '../simd/packed-source.js';
+import { SimdOps } from '../simd/simd-ops.js';
+import { type FloatTensor, freeNow, type HostTensor, type Weights } from '../tensors.js';
+import { stateIn, stateOutputs } from './memory.js';
+import { stepGraph } from './padded-graphs.js';
 import { RaggedAttention, type RaggedState } from './ragged-attention.js';
-import { rowFeed } from './step-rows.js';
+import type { EncodedBatch, Seq2Seq, Seq2SeqProgram } from './seq2seq.js';
+import { ROW_INPUTS, rowFeed } from './step-rows.js';
+
+const EMBEDDED_INPUTS = new Inputs('embedded', { tokens: floatInput(3) });
+
+const encodeOneGraph =
+  (network: Seq2Seq): Graph =>
+  (ops) => {
+    const { memory, tokenScores } = network.encode(ops, EMBEDDED_INPUTS.read(ops).tokens);
+    return { ...stateOutputs(memory), tokenScores };
+  };
 
 /**
- * For the CPU, where padding and copies cost a step more than its arithmetic. The engine encodes one post at a time,
- * which stays in the processor's cache, and the steps run on SIMD kernels. So no bit of a result depends on the batch.
+ * For the CPU, where padding and copies cost a step more than its arithmetic. A batch is embedded together, since its
+ * sources share many tokens. They are encoded one at a time, which stays in the processor's cache, and the steps run
+ * on SIMD kernels. So no bit of a result depends on the batch.
  */
-export async function openRagged(
-  engine: Engine,
-  { config: { shape }, vocabulary, weights }: Model,
-  size: StepSize,
-): Promise<Encode> {
-  const embed = await engine.compile(embedGraph(shape), weights);
-  const encode = await engine.compile(encodeLoneGraph(shape), weights);
+export async function compileRagged(
+  compiler: GraphCompiler,
+  network: Seq2Seq,
+  weights: Weights,
+): Promise<Seq2SeqProgram> {
+  const { width, heads, selfAttentions, sourceAttentions } = network;
+  const embedder = await compiler.compile((ops) => ({ tokens: network.embed(ops) }), weights);
+  const encoder = await compiler.compile(encodeOneGraph(network), weights);
   const ops = new SimdOps(weights);
   // A damaged model must fail here, and not at a post, which would take the blame.
-  for (const spec of declaredWeights(stepGraph(shape, size))) ops.weight(spec);
-  const blocks = new Blocks(ops, shape);
+  for (const spec of declaredWeights(stepGraph(network))) ops.weight(spec);
+  const step = network.decoder(ops);
   const { heap } = ops;
 
-  const pack = (encoded: Record<string, HostTensor>, name: string): PackedSource =>
-    new PackedSource(
-      heap,
-      encoded[`${NEXT}${name}.key`] as FloatTensor,
-      encoded[`${NEXT}${name}.value`] as FloatTensor,
-    );
+  const pack = (encoded: Record<string, HostTensor>, name: string): PackedSource => {
+    const { keys, values } = stateIn(encoded as Record<string, FloatTensor>, name);
+    return new PackedSource(heap, keys, values);
+  };
 
-  const batchOf = (state: RaggedState, keywordScores: Float32Array[]): Batch => ({
-    keywordScores,
-    step: (rows, copy) =>
+  const batchOf = (state: RaggedState, tokenScores: Float32Array[]): EncodedBatch => ({
+    tokenScores,
+    step: (rows, bySequence) =>
       Promise.resolve(
-        ops.run({ ...rowFeed(rows), ...copy }, () =>
-          searchStep(blocks, new RaggedAttention(ops, shape.heads, state, rows), size),
+        ops.run({ ...rowFeed(rows), ...bySequence }, () =>
+          step(new RaggedAttention(heap, heads, state, rows), ROW_INPUTS.read(ops)),
         ),
       ),
     dispose: () => heap.release(state.owned),
   });
 
-  return async (posts) => {
-    const past = new Map(layerNames(shape, 'self').map((name) => [name, []]));
-    const state: RaggedState = { sources: [], longestSource: longest(posts), past, owned: [] };
-    const keywordScores: Float32Array[] = [];
-    const embedded = (await embed.run(tokenFeed(posts, vocabulary, shape))).host.tokens.data as Float32Array;
-    try {
-      for (const [post, tokens] of posts.entries()) {
-        const first = post * state.longestSource * shape.width;
-        const data = embedded.subarray(first, first + tokens.length * shape.width);
-        const positions = positionFeed([tokens], shape);
-        const { host } = await encode.run({
-          ...positions,
-          tokens: { data, shape: [1, tokens.length, shape.width] },
-        });
-        keywordScores.push(host.keywordScores.data.slice() as Float32Array);
-        heap.owning(state.owned, () =>
-          state.sources.push(new Map(sourceNames(shape).map((name) => [name, pack(host, name)]))),
-        );
-        freeNow(Object.values({ ...positions, ...host }).map(({ data }) => data));
+  return {
+    async encode(sources) {
+      const past = new Map(selfAttentions.map((name) => [name, []]));
+      const state: RaggedState = {
+        sources: [],
+        longestSource: Math.max(...sources.lengths),
+        past,
+        owned: [],
+      };
+      const tokenScores: Float32Array[] = [];
+      const embedded = (await embedder.run(sources.embedFeed)).host.tokens.data as Float32Array;
+      try {
+        for (const [sequence, length] of sources.lengths.entries()) {
+          const first = sequence * state.longestSource * width;
+          const tokens = {
+            data: embedded.subarray(first, first + length * width),
+            shape: [1, length, width],
+          };
+          const feed = sources.encodeFeed([sequence]);
+          const { host } = await encoder.run({ ...feed, ...EMBEDDED_INPUTS.feed({ tokens }) });
+          tokenScores.push(host.tokenScores.data.slice() as Float32Array);
+          heap.owning(state.owned, () =>
+            state.sources.push(new Map(sourceAttentions.map((name) => [name, pack(host, name)]))),
+          );
+          freeNow(Object.values({ ...feed, ...host }).map(({ data }) => data));
+        }
+      } catch (error) {
+        heap.release(state.owned);
+        throw error;
       }
-    } catch (error) {
-      heap.release(state.owned);
-      throw error;
-    }
-    freeNow([embedded]);
-    return batchOf(state, keywordScores);
+      freeNow([embedded]);
+      return batchOf(state, tokenScores);
+    },
   };
 }

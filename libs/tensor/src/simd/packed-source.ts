@@ -2,10 +2,15 @@ import type { FloatTensor } from '../tensors.js';
 import { CELL_BYTES, type Heap, type Matrix, rowAt } from './heap.js';
 import type { Address } from './kernels.js';
 
+export interface RowRange {
+  first: number;
+  count: number;
+}
+
 /** The keys and values of one sequence, packed once for all the queries that will read them. */
 export class PackedSource {
   private readonly heads: { keys: Address; values: Address }[];
-  private readonly headWidth: number;
+  readonly headWidth: number;
   private readonly length: number;
 
   /** keys [1, H, d / H, M], values [1, H, M, d / H]. They live as long as the heap's present owner. */
@@ -25,48 +30,48 @@ export class PackedSource {
     heap.release(unpacked);
   }
 
-  /**
-   * Attention for `rows` of the scaled `queries`, from `first` on, into the same rows of `context`.
-   * The same rows of `weights`, which is at least M wide, are left with the last head's weights.
-   */
-  attend(
-    queries: Matrix,
-    first: number,
-    rows: number,
-    weights: Matrix,
-    context: Matrix,
-    bias?: Address,
-  ): void {
+  /** Attention for these rows of the scaled `queries`, into the same rows of `context`. `weights` is scratch, at least M wide. */
+  attend(queries: Matrix, rows: RowRange, weights: Matrix, context: Matrix): void {
+    for (let head = 0; head < this.heads.length; head++) {
+      this.dotKeys(queries, rows, head, weights);
+      this.softmax(weights, rows);
+      this.sumValues(weights, rows, head, context);
+    }
+  }
+
+  dotKeys(queries: Matrix, { first, count }: RowRange, head: number, scores: Matrix): void {
+    this.heap.kernels.multiply(
+      rowAt(queries, first) + head * this.headWidth * CELL_BYTES,
+      queries.width * CELL_BYTES,
+      count,
+      this.headWidth,
+      this.heads[head].keys,
+      this.length,
+      rowAt(scores, first),
+      scores.width * CELL_BYTES,
+    );
+  }
+
+  /** In place. */
+  softmax(scores: Matrix, { first, count }: RowRange, bias?: Address): void {
     const { kernels } = this.heap;
-    const { headWidth, length } = this;
-    const [stride, weightStride] = [queries.width * CELL_BYTES, weights.width * CELL_BYTES];
-    const scores = rowAt(weights, first);
-    this.heads.forEach(({ keys, values }, head) => {
-      const offset = head * headWidth * CELL_BYTES;
-      kernels.multiply(
-        rowAt(queries, first) + offset,
-        stride,
-        rows,
-        headWidth,
-        keys,
-        length,
-        scores,
-        weightStride,
-      );
-      for (let row = scores; row < scores + rows * weightStride; row += weightStride) {
-        if (bias) kernels.add(row, bias, length, row);
-        kernels.softmax(row, length, row);
-      }
-      kernels.multiply(
-        scores,
-        weightStride,
-        rows,
-        length,
-        values,
-        headWidth,
-        rowAt(context, first) + offset,
-        stride,
-      );
-    });
+    for (let row = first; row < first + count; row++) {
+      const at = rowAt(scores, row);
+      if (bias) kernels.add(at, bias, this.length, at);
+      kernels.softmax(at, this.length, at);
+    }
+  }
+
+  sumValues(weights: Matrix, { first, count }: RowRange, head: number, context: Matrix): void {
+    this.heap.kernels.multiply(
+      rowAt(weights, first),
+      weights.width * CELL_BYTES,
+      count,
+      this.length,
+      this.heads[head].values,
+      this.headWidth,
+      rowAt(context, first) + head * this.headWidth * CELL_BYTES,
+      context.width * CELL_BYTES,
+    );
   }
 }

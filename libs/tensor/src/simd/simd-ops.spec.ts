@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { attend, floats, MASKED, normal, openEngine, PackedSource, seededRandom, SimdOps } from '../index.js';
+import { attend, floats, MASKED, normal, openEngine, seededRandom } from '../index.js';
+import { PackedSource } from './packed-source.js';
+import { SimdOps } from './simd-ops.js';
 
 const onnx = await openEngine({ engine: 'onnx', device: 'cpu', threads: 1 });
 /** Sizes on both sides of a vector's 4 lanes, a panel's 16 columns and a tile's 2 rows. */
@@ -35,8 +37,8 @@ describe('the SIMD kernels', () => {
           linear: ops.scale(ops.linear(x, weight, bias), 1 / Math.sqrt(inputs)),
           normalized: ops.normalize(x, inputs, 1e-5),
           softmax: ops.softmax(ops.scale(x, 8)),
-          joined: ops.sideBySide(ops.relu(x), ops.add(x, ops.sigmoid(x))),
-          picked: ops.pickColumns(x, indices),
+          joined: ops.concatColumns(ops.relu(x), ops.add(x, ops.sigmoid(x))),
+          picked: ops.gatherColumns(x, indices),
           values,
           indices,
         };
@@ -69,7 +71,12 @@ describe('the SIMD kernels', () => {
       const onSimd = (ops) => {
         const [weights, context] = [ops.heap.matrix(rows, length), ops.heap.matrix(rows, width)];
         const source = new PackedSource(ops.heap, feed.keys, feed.values);
-        source.attend(ops.input('queries'), 0, rows, weights, context, ops.input('bias').at);
+        const range = { first: 0, count: rows };
+        for (let head = 0; head < heads; head++) {
+          source.dotKeys(ops.input('queries'), range, head, weights);
+          source.softmax(weights, range, ops.input('bias').at);
+          source.sumValues(weights, range, head, context);
+        }
         return { weights, context };
       };
       const { weights, context } = runOnSimd(onSimd, new Map(), feed);

@@ -103,7 +103,7 @@ export class SimdOps implements RowOps<Matrix> {
     return out;
   }
 
-  sideBySide(a: Matrix, b: Matrix): Matrix {
+  concatColumns(a: Matrix, b: Matrix): Matrix {
     const out = this.heap.matrix(a.rows, a.width + b.width);
     for (let row = 0; row < a.rows; row++) {
       this.heap.copy(rowAt(a, row), a.width, rowAt(out, row));
@@ -112,7 +112,7 @@ export class SimdOps implements RowOps<Matrix> {
     return out;
   }
 
-  pickColumns(x: Matrix, indices: Matrix): Matrix {
+  gatherColumns(x: Matrix, indices: Matrix): Matrix {
     const out = this.like(indices);
     const [from, columns, to] = [
       this.heap.floatsOf(x),

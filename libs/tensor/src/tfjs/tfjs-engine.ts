@@ -1,6 +1,7 @@
 import type { Engine, EngineSettings, Outputs } from '../engine.js';
 import { declaredWeights } from '../initial-weights.js';
 import { weightFor } from '../ops.js';
+import { compilePadded } from '../seq2seq/padded-batch.js';
 import type { HostTensor } from '../tensors.js';
 import { loadTensorflow } from './tensorflow.js';
 import { TfjsOps } from './tfjs-ops.js';
@@ -8,7 +9,9 @@ import { TfjsOps } from './tfjs-ops.js';
 export function openTfjsEngine(settings: EngineSettings): Engine {
   const tf = loadTensorflow(settings);
   return {
-    leavesStepsToSimd: false,
+    compileSeq2Seq(network, weights) {
+      return compilePadded(this, network, weights);
+    },
     compile(graph, weights, { isResident = () => false } = {}) {
       const tensors = new Map(
         declaredWeights(graph).map((spec) => [

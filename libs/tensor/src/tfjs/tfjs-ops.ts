@@ -55,7 +55,7 @@ export class TfjsOps implements Ops<Tensor> {
   firstRows = (x: Tensor, count: number): Tensor => this.tf.slice(x, 0, count);
   topK = (x: Tensor, k: number): { values: Tensor; indices: Tensor } => this.tf.topk(x, k);
   concat = (parts: Tensor[], axis: number): Tensor => this.tf.concat(parts, axis);
-  sideBySide = (a: Tensor, b: Tensor): Tensor => this.concat([a, b], 1);
+  concatColumns = (a: Tensor, b: Tensor): Tensor => this.concat([a, b], 1);
   split = (x: Tensor, count: number): Tensor[] => this.tf.split(x, count, x.rank - 1);
   rows = (x: Tensor): Tensor => this.tf.reshape(x, [-1, x.shape[x.rank - 1]]);
   transpose = (x: Tensor, order: number[]): Tensor => this.tf.transpose(x, order);
@@ -83,7 +83,7 @@ export class TfjsOps implements Ops<Tensor> {
     return this.fast.lstm(x, this.tf.transpose(weight), bias);
   }
 
-  pickColumns(x: Tensor, indices: Tensor): Tensor {
+  gatherColumns(x: Tensor, indices: Tensor): Tensor {
     const { tf } = this;
     const rowStarts = tf.reshape(tf.range(0, x.size, x.shape[1], 'int32'), [-1, 1]);
     return this.gather(tf.reshape(x, [-1]), tf.add(indices, rowStarts));
