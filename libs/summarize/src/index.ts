@@ -8,4 +8,3 @@ export * from './text-pipeline.js';
 export * from './invalid-post-error.js';
 export * from './summary-rows.js';
 export type { SummaryRow } from './public-types.js';
-export { Summarizer as TextSummarizer } from './public.js';

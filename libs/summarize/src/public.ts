@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { PostInput, SummarizerOptions, SummaryRow } from './public-types.js';
+import { modelSettings } from './settings.js';
 import { acceptPosts, summarizePosts } from './summary-rows.js';
 import { openTextPipeline, type TextPipeline } from './text-pipeline.js';
-import { DEVICES, ENGINES, SELECTORS } from './types.js';
 
 export { InvalidPostError } from './invalid-post-error.js';
 export type * from './public-types.js';
@@ -10,18 +10,12 @@ export type * from './public-types.js';
 type WarningListener = SummarizerOptions['onWarning'];
 
 const optionsSchema = z.strictObject({
-  model: z.string().min(1).optional(),
-  beam: z.int().min(1).max(64).optional(),
-  selector: z.enum(SELECTORS).optional(),
-  bert: z.string().min(1).optional(),
-  pkuseg: z.array(z.string()).default([]),
-  engine: z.enum(ENGINES).default('onnx'),
-  device: z.enum(DEVICES).default('cpu'),
+  ...modelSettings,
   workers: z.int().min(1).max(256).optional(),
   onWarning: z
     .custom<WarningListener>((value) => typeof value === 'function', 'expected a function')
     .optional(),
-}) satisfies z.ZodType<unknown, SummarizerOptions>;
+}) satisfies z.ZodType<SummarizerOptions>;
 
 /** Summarizes posts in worker processes, with no server and no database. Calls made at once share batches. */
 export class Summarizer {

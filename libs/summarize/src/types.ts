@@ -4,12 +4,13 @@ import type { Lattice, TaggedWord } from '#lattice';
 import type { SearchSettings } from '#lccn';
 import type { Excerpt } from '#posts';
 import type { ModelDescription } from './models.js';
+import type { SELECTORS } from './settings.js';
 
 export { type Kind, KINDS, type Tone, TONES, WINDOW } from '#selector';
 export { type Device, DEVICES, type EngineName, ENGINES } from '#tensor';
+export { SELECTORS } from './settings.js';
 export type { Keyword };
 
-export const SELECTORS = ['small', 'bert', 'encoder', 'tfidf', 'none'] as const;
 export type SelectorName = (typeof SELECTORS)[number];
 export type Method = 'lccn' | 'verbatim' | 'skipped';
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
 import { clientSettings } from '../client-settings.js';
-import { defineCommand, switchSetting } from '../define-command.js';
-import { modelSettings } from '../model-settings.js';
+import { defineCommand, switchSetting } from '#platform/settings';
+import { modelSettings } from '#summarize/settings';
 
 const count = z.coerce.number().int().positive();
 const benchSettings = {

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { Readable } from 'node:stream';
-import { InvalidPostError, type ModelSettings, TextSummarizer as Summarizer } from '#summarize';
+import { InvalidPostError, Summarizer } from 'zhaiyao';
+import type { ModelSettings } from '#summarize';
 import { countOf, type PlacedPost, type ReaderSettings, ReadReport } from '#posts';
 import { Progress, totalBytes } from './progress.js';
 
