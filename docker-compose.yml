@@ -13,7 +13,13 @@ x-app: &app
     DATABASE_URL: postgres://zhaiyao:${POSTGRES_PASSWORD:-zhaiyao-local}@postgres:5432/zhaiyao
     ZHAIYAO_TOKEN: ${ZHAIYAO_TOKEN:-zhaiyao-local-token}
     ZHAIYAO_FEED: ${ZHAIYAO_FEED:-}
+    # The console's previews use the stages' selector.
+    ZHAIYAO_SELECTOR: ${ZHAIYAO_SELECTOR:-bert}
     HF_ENDPOINT: ${HF_ENDPOINT:-https://huggingface.co}
+    HF_TOKEN: ${HF_TOKEN:-}
+    HTTP_PROXY: ${HTTP_PROXY:-}
+    HTTPS_PROXY: ${HTTPS_PROXY:-}
+    NO_PROXY: ${NO_PROXY:-}
   volumes:
     - cache:/cache
     # Your own models, for `replay --model /models/NAME`.
@@ -99,7 +105,7 @@ services:
 
   selector:
     <<: *app
-    command: [serve, selector, --selector, bert]
+    command: [serve, selector]
 
   summarizer:
     <<: *app
@@ -112,7 +118,7 @@ services:
 
   selector-gpu:
     <<: *gpu-app
-    command: [serve, selector, --selector, bert, --device, cuda]
+    command: [serve, selector, --device, cuda]
 
   summarizer-gpu:
     <<: *gpu-app

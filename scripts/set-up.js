@@ -1,6 +1,6 @@
 // Plain JavaScript with no dependencies: these scripts run before anything is installed.
 import { spawnSync } from 'node:child_process';
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import process from 'node:process';
 import { fileURLToPath, URL } from 'node:url';
@@ -9,6 +9,8 @@ export const root = fileURLToPath(new URL('..', import.meta.url));
 
 const COMPILER = 'node_modules/typescript/bin/tsc';
 const KERNELS = 'libs/tensor/kernels';
+const PAGE = 'apps/console/page';
+const TO_STDERR = { stdio: ['ignore', 2, 2] };
 
 export function say(message) {
   process.stderr.write(`${message}\n`);
@@ -22,11 +24,20 @@ export function runNode(args, options = {}) {
 
 const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
-function requireNode() {
-  const [major, minor] = process.versions.node.split('.').map(Number);
-  if (major > 20 || (major === 20 && minor >= 19)) return;
-  say(`Zhaiyao needs Node.js 20.19 or later, and this is ${process.versions.node}.`);
+const isNewer = (folder, output) =>
+  readdirSync(join(root, folder)).some((file) => changedAt(join(folder, file)) > changedAt(output));
+
+function refuse(reason) {
+  say(reason);
   process.exit(1);
+}
+
+function checkMachine() {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (major < 20 || (major === 20 && minor < 19))
+    refuse(`Zhaiyao needs Node.js 20.19 or later, and this is ${process.versions.node}.`);
+  if (process.platform === 'darwin' && process.arch === 'x64')
+    refuse('ONNX Runtime has no build for Intel Macs. Use Docker, or on Apple silicon an arm64 Node.js.');
 }
 
 /** No dependency needs its install script, and that of ONNX Runtime would download CUDA libraries. */
@@ -40,22 +51,32 @@ function install() {
     '--no-fund',
     '--loglevel=error',
   ];
-  runNode([process.env.npm_execpath, 'install', ...flags], { stdio: ['ignore', 2, 2] });
+  runNode([process.env.npm_execpath, 'install', ...flags], TO_STDERR);
+}
+
+/** The console's page, and the CPU's kernels. */
+export function buildAssets() {
+  if (isNewer(PAGE, 'dist/.page.tsbuildinfo'))
+    runNode([COMPILER, '-p', join(PAGE, 'tsconfig.build.json')], TO_STDERR);
+  if (isNewer(KERNELS, 'dist/libs/tensor/kernels.wasm'))
+    runNode(
+      ['node_modules/assemblyscript/bin/asc.js', '--config', join(KERNELS, 'asconfig.json')],
+      TO_STDERR,
+    );
 }
 
 export function build() {
-  const quietly = { stdio: ['ignore', 2, 2] };
-  for (const project of ['tsconfig.build.json', 'apps/console/page/tsconfig.build.json'])
-    runNode([COMPILER, '-p', project], quietly);
-  const builtAt = changedAt('dist/libs/tensor/kernels.wasm');
-  if (readdirSync(join(root, KERNELS)).some((file) => changedAt(join(KERNELS, file)) > builtAt))
-    runNode(['node_modules/assemblyscript/bin/asc.js', '--config', join(KERNELS, 'asconfig.json')], quietly);
+  runNode([COMPILER, '-p', 'tsconfig.build.json'], TO_STDERR);
+  buildAssets();
 }
 
 export function installAndBuild() {
-  requireNode();
+  checkMachine();
   if (!changedAt(COMPILER) || changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'))
     install();
+  // The lock file hides ONNX Runtime's install script from `npm ci`. For `npm rebuild onnxruntime-node` to
+  // find it, npm must read the package again, as it does when a folder is newer than its record.
+  utimesSync(join(root, 'node_modules/onnxruntime-node'), new Date(), new Date());
   say('Building...');
   build();
 }

@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
 import type { Command } from 'commander';
 import { z } from 'zod';
-import { defineCommand, switchSetting } from '../define-command.js';
-import { modelSettings } from '../model-settings.js';
+import { defineCommand, switchSetting } from '#platform/settings';
+import { modelSettings } from '#summarize/settings';
 
 export function addEvalCommand(program: Command): void {
   defineCommand(program, {

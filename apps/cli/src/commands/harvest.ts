@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { z } from 'zod';
 import { type ReaderSettings, readerSettings } from '#posts/settings';
 import { type StoreSettings, storeSettings } from '#store/settings';
-import { defineCommand, switchSetting } from '../define-command.js';
+import { defineCommand, switchSetting } from '#platform/settings';
 
 async function* fileTexts(files: string[], settings: ReaderSettings): AsyncGenerator<string> {
   const report = new (await import('#posts')).ReadReport();

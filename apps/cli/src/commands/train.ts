@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
 import type { Command } from 'commander';
 import { z } from 'zod';
-import { defineCommand } from '../define-command.js';
-import { modelSettings } from '../model-settings.js';
+import { defineCommand } from '#platform/settings';
+import { modelSettings } from '#summarize/settings';
 
 const positive = z.coerce.number().positive();
 
