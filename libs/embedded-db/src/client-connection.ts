@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import { DiskFullError } from './disk.js';
 import type { Session } from './session.js';
 
 const ENCRYPTION_REQUESTS = [80877103, 80877104];
@@ -59,6 +60,14 @@ async function* requestsOf(socket: Socket, cancel: () => void): AsyncGenerator<B
   }
 }
 
+/** An ErrorResponse that ends the connection, with the SQLSTATE of a full disk or of a crash. */
+function fatalResponse(error: Error): Buffer {
+  const code = error instanceof DiskFullError ? '53100' : '57P02';
+  const response = Buffer.from(`E    SFATAL\0VFATAL\0C${code}\0M${error.message}\0\0`);
+  response.writeUInt32BE(response.length - 1, 1);
+  return response;
+}
+
 /**
  * Gives a client the one session for a whole request or transaction at a time. pglite-socket takes turns by
  * message instead, so another client's query can come between a Parse and its Bind.
@@ -70,7 +79,10 @@ export async function serveClient(socket: Socket, session: Session): Promise<voi
     for await (const request of requestsOf(socket, () => session.abandonQuery())) {
       release ??= await session.takeTurn();
       if (socket.destroyed) break;
-      const { reply, idle } = await session.run(request);
+      const { reply, idle } = await session.run(request).catch((error: Error) => {
+        socket.write(fatalResponse(error));
+        throw error;
+      });
       socket.write(reply);
       if (idle) {
         release();
@@ -78,7 +90,7 @@ export async function serveClient(socket: Socket, session: Session): Promise<voi
       }
     }
   } catch {
-    // The session has reported its failure. The client learns of it from the closed connection.
+    // The client has gone, or has been told why it must.
   } finally {
     socket.destroy();
     if (release) await session.rollBack().finally(release);

@@ -6,6 +6,7 @@ import { join, resolve } from 'node:path';
 import type { PoolConfig } from 'pg';
 import { lock } from 'proper-lockfile';
 import { serveClient } from './client-connection.js';
+import { checkFolder } from './disk.js';
 import { Session } from './session.js';
 import { isListening, openSocketFolder, type SocketFolder } from './socket-folder.js';
 
@@ -42,9 +43,10 @@ function endpointAt(sockets: SocketFolder, close: () => Promise<void>): Endpoint
  */
 export async function hostEmbedded(data: string, warn: (message: string) => void): Promise<Host> {
   const folder = resolve(data);
+  checkFolder(folder);
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const sockets = await openSocketFolder(folder);
-  const session = new Session(join(folder, 'postgres'), warn);
+  const session = new Session(folder, warn);
   const clients = new Set<Socket>();
   const server = createServer((socket) => {
     clients.add(socket.once('close', () => clients.delete(socket)));

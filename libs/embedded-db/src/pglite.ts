@@ -2,33 +2,74 @@ import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdtemp, readdir, rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Worker } from 'node:worker_threads';
+import { checkRoom, DiskFullError } from './disk.js';
 
 const DRAFT_PREFIX = 'postgres-draft-';
+/** As Postgres says it, and as PGlite's file system does. */
+const NO_SPACE = /No space left on device|errno: 51\b/;
+
+export type Task = Uint8Array | 'roll back' | 'tidy' | 'close';
+
+export interface Outcome {
+  reply: Uint8Array;
+  /** Whether the request is complete and left no transaction open. */
+  idle: boolean;
+}
+
+/** A thread's answer to a task, or its last words. */
+export type Report = { outcome?: Outcome } | { fatal: string };
 
 /** Builds the database under another name, so that a kill on first start leaves no half-made one. */
-async function createDatabase(folder: string): Promise<void> {
-  const data = dirname(folder);
+async function createDatabase(data: string, folder: string): Promise<void> {
   for (const name of (await readdir(data)).filter((name) => name.startsWith(DRAFT_PREFIX))) {
     // The child of a killed process may still be writing there.
     await rm(join(data, name), { recursive: true, force: true }).catch(() => undefined);
   }
+  checkRoom(data, 'be created');
   const draft = await mkdtemp(join(data, DRAFT_PREFIX));
   // initdb takes 700 MB, which only the end of a process gives back. Optimizing its code would double its time.
-  await promisify(execFile)(process.execPath, [
-    '--liftoff-only',
-    join(import.meta.dirname, 'create.main.js'),
-    draft,
-  ]);
+  const args = ['--liftoff-only', join(import.meta.dirname, 'create.main.js'), draft];
+  await promisify(execFile)(process.execPath, args).catch((error: Error) => {
+    throw NO_SPACE.test(error.message) ? new DiskFullError(data, 'no space left for a new database') : error;
+  });
   await rename(draft, folder);
 }
 
-/** Opens PGlite in a thread, so that a slow query does not block HTTP, and can be ended. */
-export async function startPglite(folder: string): Promise<Worker> {
-  if (!existsSync(folder)) await createDatabase(folder);
-  const worker = new Worker(join(import.meta.dirname, 'pglite.worker.js'), { workerData: folder });
-  await once(worker, 'message');
-  return worker;
+/** PGlite in a thread, so that a slow query does not block HTTP, and can be ended. */
+export class PgliteThread {
+  private constructor(
+    private readonly data: string,
+    private readonly worker: Worker,
+  ) {}
+
+  static async start(data: string): Promise<PgliteThread> {
+    const folder = join(data, 'postgres');
+    if (!existsSync(folder)) await createDatabase(data, folder);
+    checkRoom(data, 'start');
+    const thread = new PgliteThread(
+      data,
+      new Worker(join(import.meta.dirname, 'pglite.worker.js'), { workerData: folder }),
+    );
+    await thread.nextOutcome();
+    return thread;
+  }
+
+  perform(task: Task, signal?: AbortSignal): Promise<Outcome> {
+    this.worker.postMessage(task);
+    return this.nextOutcome(signal) as Promise<Outcome>;
+  }
+
+  async end(): Promise<void> {
+    await this.worker.terminate();
+  }
+
+  private async nextOutcome(signal?: AbortSignal): Promise<Outcome | undefined> {
+    const [report] = (await once(this.worker, 'message', { signal })) as [Report];
+    if (!('fatal' in report)) return report.outcome;
+    if (NO_SPACE.test(report.fatal)) throw new DiskFullError(this.data, report.fatal);
+    throw new Error(`the database in ${this.data} stopped: ${report.fatal}`);
+  }
 }

@@ -1,15 +1,29 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { PGlite } from '@electric-sql/pglite';
-import type { Outcome, Task } from './session.js';
+import type { Outcome, Report, Task } from './pglite.js';
 
 /** ReadyForQuery, outside a transaction. */
 const READY_AND_IDLE = Buffer.from('Z\0\0\0\x05I', 'latin1');
 const SYNC = Buffer.from('S\0\0\0\x04', 'latin1');
+const FATAL_LINE = /^(?:\S+ \S+ \S+ \[\d+\] (?:PANIC|FATAL): +|(?=Aborted\())(.*)/;
 
-// The system's file cache holds the same pages, so large buffers would only count twice.
+const report = (message: Report): void => parentPort!.postMessage(message);
+
+/** Ends the thread, and the session starts another. PGlite throws objects that are not Errors. */
+function stop(cause: { message?: string }): never {
+  report({ fatal: cause.message ?? JSON.stringify(cause) });
+  process.exit(1);
+}
+
 const database = await PGlite.create(workerData as string, {
+  // The system's file cache holds the same pages, so large buffers would only count twice.
   startParams: [...PGlite.defaultStartParams, '-c', 'shared_buffers=32MB', '-c', 'max_wal_size=256MB'],
-});
+  // PGlite swallows the end of Postgres, and would spin for ever on the next query.
+  onStderr(line) {
+    const message = FATAL_LINE.exec(line)?.[1];
+    return message === undefined || stop({ message });
+  },
+}).catch(stop);
 
 async function answer(request: Uint8Array): Promise<Outcome> {
   const chunks: Buffer[] = [];
@@ -41,12 +55,5 @@ async function perform(task: Task): Promise<Outcome | undefined> {
   }
 }
 
-/** Ends the thread, and the session starts another. PGlite exits with an object that is not an Error. */
-function crash(cause: { message: string }): never {
-  throw new Error(`PGlite stopped: ${cause.message}`);
-}
-
-parentPort!.on('message', (task: Task) => {
-  void perform(task).then((outcome) => parentPort!.postMessage(outcome), crash);
-});
-parentPort!.postMessage('ready');
+parentPort!.on('message', (task: Task) => void perform(task).then((outcome) => report({ outcome }), stop));
+report({});

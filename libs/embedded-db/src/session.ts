@@ -1,34 +1,20 @@
-import { once } from 'node:events';
-import type { Worker } from 'node:worker_threads';
-import { startPglite } from './pglite.js';
-
-export type Task = Uint8Array | 'roll back' | 'tidy' | 'close';
-
-export interface Outcome {
-  reply: Uint8Array;
-  /** Whether the request is complete and left no transaction open. */
-  idle: boolean;
-}
+import { checkRoom } from './disk.js';
+import { type Outcome, PgliteThread, type Task } from './pglite.js';
 
 const ABANDONED_QUERY_GRACE_MS = 3000;
 const TIDY_INTERVAL_MS = 15_000;
 
-async function perform(worker: Worker, task: Task, signal?: AbortSignal): Promise<Outcome> {
-  worker.postMessage(task);
-  const [outcome] = (await once(worker, 'message', { signal })) as [Outcome];
-  return outcome;
-}
-
 /** PGlite's one session, which its clients take turns to use. */
 export class Session {
-  private worker: Worker | undefined;
+  private thread: PgliteThread | undefined;
   private lastTurn = Promise.resolve();
   private tidyTimer: NodeJS.Timeout | undefined;
   private query: AbortController | undefined;
   private closed = false;
+  private diskIsFull = false;
 
   constructor(
-    private readonly folder: string,
+    private readonly data: string,
     private readonly warn: (message: string) => void,
   ) {}
 
@@ -47,6 +33,7 @@ export class Session {
   }
 
   async run(request: Uint8Array): Promise<Outcome> {
+    this.checkDisk();
     this.tidyTimer ??= setTimeout(() => void this.tidy(), TIDY_INTERVAL_MS).unref();
     this.query = new AbortController();
     return this.perform(request, this.query.signal).finally(() => (this.query = undefined));
@@ -68,37 +55,54 @@ export class Session {
     const release = await this.takeTurn();
     await this.attempt('close');
     this.closed = true;
-    await this.worker?.terminate();
-    this.worker = undefined;
+    await this.endThread();
     release();
   }
 
   private async tidy(): Promise<void> {
     const release = await this.takeTurn();
-    await this.attempt('tidy');
+    if (!this.diskIsFull) await this.attempt('tidy');
     this.tidyTimer = undefined;
     release();
   }
 
   /** For chores that a restart of the database does just as well. */
   private async attempt(task: Task): Promise<void> {
-    if (this.worker) await this.perform(task).catch(() => undefined);
+    if (this.thread) await this.perform(task).catch(() => undefined);
   }
 
   private async perform(task: Task, abandoned?: AbortSignal): Promise<Outcome> {
+    const thread = await this.started();
     try {
-      return await perform(await this.started(), task, abandoned);
+      return await thread.perform(task, abandoned);
     } catch (error) {
       const cause = abandoned?.aborted ? 'a query was cancelled' : (error as Error).message;
       this.warn(`restarting the embedded database: ${cause}`);
-      await this.worker?.terminate();
-      this.worker = undefined;
+      await this.endThread();
       throw error;
     }
   }
 
-  private async started(): Promise<Worker> {
+  /** Reads are refused too, so that every probe and client learns of a full disk before Postgres fails on it. */
+  private checkDisk(): void {
+    try {
+      checkRoom(this.data, this.thread ? 'run' : 'start');
+    } catch (error) {
+      if (!this.diskIsFull) this.warn((error as Error).message);
+      this.diskIsFull = true;
+      throw error;
+    }
+    if (this.diskIsFull) this.warn('the disk has room again, and the embedded database goes on');
+    this.diskIsFull = false;
+  }
+
+  private async started(): Promise<PgliteThread> {
     if (this.closed) throw new Error('the embedded database is closed');
-    return (this.worker ??= await startPglite(this.folder));
+    return (this.thread ??= await PgliteThread.start(this.data));
+  }
+
+  private async endThread(): Promise<void> {
+    await this.thread?.end();
+    this.thread = undefined;
   }
 }
