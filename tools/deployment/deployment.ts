@@ -33,13 +33,15 @@ export class Deployment {
     };
   }
 
-  /** Starts one app or, without a name, all in one process. */
-  async start(name?: string): Promise<App> {
+  /** Starts one app or, without a name, all in one process. A launcher is a command that runs it. */
+  async start(name?: string, launcher: string[] = []): Promise<App> {
     const label = `${name ?? 'all'}-${++this.started}`;
     const [port] = await freePorts(1);
+    const serve = [process.execPath, CLI, 'serve', ...(name ? [name] : []), '--port', String(port)];
+    const [program, ...args] = [...launcher, ...serve];
     const daemon = new Daemon({
       name: label,
-      command: [process.execPath, CLI, 'serve', ...(name ? [name] : []), '--port', String(port)],
+      command: [program, ...args],
       logFile: join(this.folder, `${label}.log`),
       ready: /zhaiyao listening on/,
       spawnOptions: { env: this.env },
@@ -66,6 +68,15 @@ export class Deployment {
     await waitUntil(`${posts} stored posts (logs: ${this.folder})`, isStored, seconds, 1000);
   }
 
+  async waitUntilSettled(): Promise<void> {
+    const isSettled = async (): Promise<boolean> => {
+      const lag = (await this.status().catch(() => undefined))?.lag;
+      const probes = await Promise.all(this.apps.map(({ url }) => fetch(`${url}/readyz`)));
+      return !!lag && Object.values(lag).every((messages) => messages === 0) && probes.every(({ ok }) => ok);
+    };
+    await waitUntil('every app to be ready and every lag to be zero', isSettled, 900, 1000);
+  }
+
   /** Runs a `zhaiyao` command against this deployment, and gives what it prints. */
   command(...args: string[]): string {
     return run(process.execPath, [CLI, ...args], {
@@ -79,6 +90,7 @@ export class Deployment {
 
   async stop({ keepLogs = false } = {}): Promise<void> {
     await Promise.all(this.apps.map((app) => app.process.stop('SIGKILL')));
-    if (!keepLogs) rmSync(this.folder, { recursive: true, force: true });
+    if (keepLogs) console.error(`the apps' logs are in ${this.folder}`);
+    else rmSync(this.folder, { recursive: true, force: true });
   }
 }

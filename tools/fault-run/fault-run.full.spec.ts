@@ -4,8 +4,8 @@ import { faultRun } from './fault-run.js';
 it('loses no post while every part of a cluster fails in turn', { timeout: 600_000 }, async () => {
   const report = await faultRun(800, console.log, { ZHAIYAO_BEAM: '1', ZHAIYAO_WORKERS: '1' });
   expect(report).toEqual({
-    posts: 816,
-    deadLetters: 88,
+    posts: 818,
+    deadLetters: 99,
     violations: [],
     violationsWithoutOneRow: ['lost: post-0'],
   });

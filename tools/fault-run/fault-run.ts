@@ -4,7 +4,6 @@ import { type LocalCluster, startCluster } from '../cluster/local-cluster.js';
 import { Deployment } from '../deployment/deployment.js';
 import { inventedPosts, type TestPost } from '../deployment/invented-posts.js';
 import { sendPosts } from '../deployment/send-posts.js';
-import { waitUntil } from '../processes.js';
 import { produceBrokenMessages } from './broken-messages.js';
 import { findViolations, type Ledger, readOutcome } from './checker.js';
 import { faultsOf } from './faults.js';
@@ -28,15 +27,6 @@ async function sendThrough(fault: () => Promise<unknown>, url: string, posts: Te
   };
   await sendPosts(url, posts.slice(0, posts.length / 2));
   await Promise.all([trickle(posts.slice(posts.length / 2)), fault()]);
-}
-
-async function waitUntilSettled(deployment: Deployment): Promise<void> {
-  const isSettled = async (): Promise<boolean> => {
-    const lag = (await deployment.status().catch(() => undefined))?.lag;
-    const probes = await Promise.all(deployment.apps.map(({ url }) => fetch(`${url}/readyz`)));
-    return !!lag && Object.values(lag).every((messages) => messages === 0) && probes.every(({ ok }) => ok);
-  };
-  await waitUntil('every app to be ready and every lag to be zero', isSettled, 900, 1000);
 }
 
 async function deleteOneRow(databaseUrl: string): Promise<void> {
@@ -65,7 +55,7 @@ async function runOn(
     // The pipeline moves again before the next fault, but has not drained.
     await deployment.waitForStored(count - unsent.length - Math.ceil(share / 3), 600);
   }
-  await waitUntilSettled(deployment);
+  await deployment.waitUntilSettled();
 
   const outcome = await readOutcome(cluster.postgres.url);
   await deleteOneRow(cluster.postgres.url);
@@ -89,9 +79,7 @@ export async function faultRun(
   try {
     return (report = await runOn(cluster, deployment, count, log));
   } finally {
-    const keepLogs = report?.violations.length !== 0;
-    if (keepLogs) log(`the apps' logs are in ${deployment.folder}`);
-    await deployment.stop({ keepLogs });
+    await deployment.stop({ keepLogs: report?.violations.length !== 0 });
     await cluster.stop();
   }
 }

@@ -4,6 +4,7 @@ import type { LocalCluster } from '../cluster/local-cluster.js';
 import type { App, Deployment } from '../deployment/deployment.js';
 import { inventedPost } from '../deployment/invented-posts.js';
 import { postOnce } from '../deployment/send-posts.js';
+import { waitUntil } from '../processes.js';
 
 async function killAndRestart(app: App): Promise<void> {
   await app.process.stop('SIGKILL');
@@ -12,6 +13,15 @@ async function killAndRestart(app: App): Promise<void> {
 
 async function assertNotReady(app: App): Promise<void> {
   assert.equal((await fetch(`${app.url}/readyz`)).status, 503, `${app.name} looks ready during an outage`);
+}
+
+async function stopWorkers(app: App): Promise<void> {
+  for (const pid of app.process.childPids()) process.kill(pid, 'SIGSTOP');
+  const isShown = async (): Promise<boolean> =>
+    /^zhaiyao_workers_replaced_total{.*"stopped"} [1-9]/m.test(
+      await (await fetch(`${app.url}/metrics`)).text(),
+    );
+  await waitUntil(`the ${app.name} to replace a stopped worker`, isShown, 120, 1000);
 }
 
 /** What goes wrong while posts flow, in order. */
@@ -25,6 +35,7 @@ export function faultsOf(
     'kill -9 the selector': () => killAndRestart(deployment.app('selector')),
     'kill -9 ingest and the console': () =>
       Promise.all([ingest, deployment.app('console')].map(killAndRestart)),
+    "SIGSTOP the summarizer's workers": () => stopWorkers(summarizer),
     'kill -9 an inference worker, and add a summarizer': () => {
       process.kill(summarizer.process.childPids()[0], 'SIGKILL');
       return deployment.start('summarizer');
