@@ -1,9 +1,10 @@
+import { rounded } from '../../apps/cli/src/bench/measures.js';
+import type { PipelineBench } from '../../apps/cli/src/bench/pipeline-bench.js';
 import type { Deployment } from '../deployment/deployment.js';
 import { inventedPosts } from '../deployment/invented-posts.js';
-import { sendPosts } from '../deployment/send-posts.js';
-import { type Daemon, runTool } from '../processes.js';
+import type { Daemon } from '../processes.js';
 import { cpuMilliseconds, peakMegabytes } from './process-usage.js';
-import { benchmarkOptions, report, withDeployment } from './with-deployment.js';
+import { type Scale, withDeployment } from './with-deployment.js';
 
 interface Drain {
   backlog: number;
@@ -18,11 +19,13 @@ function forEach(
   daemons: Record<string, Daemon>,
   measure: (daemon: Daemon, name: string) => number,
 ): Record<string, number> {
-  return Object.fromEntries(Object.entries(daemons).map(([name, daemon]) => [name, measure(daemon, name)]));
+  return Object.fromEntries(
+    Object.entries(daemons).map(([name, daemon]) => [name, rounded(measure(daemon, name))]),
+  );
 }
 
-async function drain(deployment: Deployment, backlog: number): Promise<Drain> {
-  console.error(`Draining a backlog of ${backlog} posts...`);
+async function drain(deployment: Deployment, pipeline: PipelineBench, backlog: number): Promise<Drain> {
+  console.error(`draining a backlog of ${backlog} posts`);
   const { cluster } = deployment;
   const apps = Object.fromEntries(deployment.apps.map((app) => [app.name, app.process]));
   const servers = {
@@ -30,18 +33,12 @@ async function drain(deployment: Deployment, backlog: number): Promise<Drain> {
     ...(cluster && { kafka: cluster.kafka.broker, postgres: cluster.postgres.server }),
   };
   const cpuBefore = forEach(servers, cpuMilliseconds);
-  // Stopped workers let the whole backlog build up, while the apps go on fetching what they will.
-  const workers = deployment.app('summarizer').process.childPids();
-  workers.forEach((pid) => process.kill(pid, 'SIGSTOP'));
-  await sendPosts(deployment.app('ingest').url, inventedPosts(0, backlog)).finally(() =>
-    workers.forEach((pid) => process.kill(pid, 'SIGCONT')),
-  );
-  const start = performance.now();
-  await deployment.waitForStored(backlog);
+  // Ingest is many times faster than the model, so nearly all the posts wait at once.
+  const seconds = await pipeline.secondsFor(inventedPosts(0, backlog).map(({ text }) => text));
   const peaks = forEach(apps, peakMegabytes);
   return {
     backlog,
-    posts_per_second: (1000 * backlog) / (performance.now() - start),
+    posts_per_second: rounded(backlog / seconds),
     cpu_ms_per_post: forEach(
       servers,
       (daemon, name) => (cpuMilliseconds(daemon) - cpuBefore[name]) / backlog,
@@ -51,10 +48,12 @@ async function drain(deployment: Deployment, backlog: number): Promise<Drain> {
   };
 }
 
-// The apps' peak memory while they drain a backlog, over that for a tenth of it.
-await runTool(async () => {
-  const { posts, embedded } = benchmarkOptions(50_000);
-  const small = await withDeployment(embedded, (deployment) => drain(deployment, Math.round(posts / 10)));
-  const large = await withDeployment(embedded, (deployment) => drain(deployment, posts));
-  report({ small, large }, large.total_mb / small.total_mb, 1.2);
-});
+export async function measureBacklog({
+  posts,
+  embedded,
+}: Scale): Promise<{ small: Drain; large: Drain; ratio: number }> {
+  const drainOf = (backlog: number): Promise<Drain> =>
+    withDeployment(embedded, (deployment, pipeline) => drain(deployment, pipeline, backlog));
+  const [small, large] = [await drainOf(Math.round(posts / 10)), await drainOf(posts)];
+  return { small, large, ratio: rounded(large.total_mb / small.total_mb) };
+}

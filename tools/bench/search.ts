@@ -3,24 +3,28 @@ import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
-import { searchSchema } from '../../apps/console/src/search/schemas.js';
 import { type Database, openDatabase, SearchRepository } from '#store';
+import { median, rounded } from '../../apps/cli/src/bench/measures.js';
+import { searchSchema } from '../../apps/console/src/search/schemas.js';
 import { createCertificate } from '../cluster/certificate.js';
 import { startPostgres } from '../cluster/postgres.js';
 import { freePorts } from '../processes.js';
 import { COMMON_WORD, HASHTAG, inventRows, NAMES } from './invent-rows.js';
 
 const ROUNDS = 41;
-const TARGET_RATIO = 3;
 const SEARCHES = [
-  { name: 'the newest page', query: {}, hasTarget: true },
-  { name: "a hashtag's page", query: { hashtag: HASHTAG }, hasTarget: true },
-  { name: 'a rare name (60 posts)', query: { q: NAMES.rare }, hasTarget: true },
-  { name: 'a name in 1 post of 2,000', query: { q: NAMES.occasional }, hasTarget: false },
-  { name: 'a common word', query: { q: COMMON_WORD }, hasTarget: false },
+  { name: 'newest_page', query: {}, hasTarget: true },
+  { name: 'hashtag_page', query: { hashtag: HASHTAG }, hasTarget: true },
+  { name: 'name_in_60_posts', query: { q: NAMES.rare }, hasTarget: true },
+  { name: 'name_in_1_post_of_2000', query: { q: NAMES.occasional }, hasTarget: false },
+  { name: 'common_word', query: { q: COMMON_WORD }, hasTarget: false },
 ];
 
-const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1];
+interface Times {
+  small_ms: number;
+  large_ms: number;
+  ratio: number;
+}
 
 async function fill(serverUrl: string, rows: number): Promise<Database> {
   console.error(`writing ${rows.toLocaleString('en')} rows`);
@@ -50,25 +54,26 @@ async function medianTimes(databases: Database[], query: object): Promise<number
   return times.map(median);
 }
 
-const rows = Number(process.argv[2] ?? 100_000);
-const folder = mkdtempSync(join(tmpdir(), 'zhaiyao-search-'));
-process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-chmodSync(folder, 0o711);
-const [port] = await freePorts(1);
-const postgres = await startPostgres(folder, port, createCertificate(folder), randomUUID());
-try {
-  const databases = [await fill(postgres.url, rows), await fill(postgres.url, 10 * rows)];
-  console.log(
-    `| search | ${rows.toLocaleString('en')} rows | ${(10 * rows).toLocaleString('en')} rows | ratio |`,
-  );
-  for (const { name, query, hasTarget } of SEARCHES) {
-    const [small, large] = await medianTimes(databases, query);
-    console.log(
-      `| ${name} | ${small.toFixed(1)} ms | ${large.toFixed(1)} ms | ${(large / small).toFixed(2)} |`,
-    );
-    if (hasTarget && large > TARGET_RATIO * small) process.exitCode = 1;
+/** Its ratio is the largest among the searches that have a target. */
+export async function measureSearch(
+  rows: number,
+): Promise<{ rows: number[]; searches: Record<string, Times>; ratio: number }> {
+  const folder = mkdtempSync(join(tmpdir(), 'zhaiyao-search-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  chmodSync(folder, 0o711);
+  const [port] = await freePorts(1);
+  const postgres = await startPostgres(folder, port, createCertificate(folder), randomUUID());
+  try {
+    const databases = [await fill(postgres.url, rows), await fill(postgres.url, 10 * rows)];
+    const searches: Record<string, Times> = {};
+    for (const { name, query } of SEARCHES) {
+      const [small, large] = await medianTimes(databases, query);
+      searches[name] = { small_ms: small, large_ms: large, ratio: rounded(large / small) };
+    }
+    await Promise.all(databases.map((database) => database.close()));
+    const ratios = SEARCHES.filter(({ hasTarget }) => hasTarget).map(({ name }) => searches[name].ratio);
+    return { rows: [rows, 10 * rows], searches, ratio: Math.max(...ratios) };
+  } finally {
+    await postgres.server.stop('SIGQUIT');
   }
-  await Promise.all(databases.map((database) => database.close()));
-} finally {
-  await postgres.server.stop('SIGQUIT');
 }

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PostState, Progress } from '#contracts';
-import { callServer } from '../operate/api-client.js';
-import type { BenchServer } from './bench-server.js';
+import { callServer, type ServerAddress } from '../operate/api-client.js';
 
 const SOURCE = 'zhaiyao-bench';
 const POSTS_IN_A_REQUEST = 100;
@@ -9,7 +8,7 @@ const POSTS_IN_A_REQUEST = 100;
 const BACKLOG = 1000;
 const POLL_MS = 100;
 
-interface Sent {
+export interface Sent {
   id: string;
   at: number;
 }
@@ -19,7 +18,10 @@ export class PipelineBench {
   private readonly run = Date.now().toString(36);
   private count = 0;
 
-  constructor(private readonly server: BenchServer) {}
+  constructor(
+    private readonly server: ServerAddress,
+    private readonly backlog = BACKLOG,
+  ) {}
 
   /** Sends as fast as the server takes them. `onStored` hears of the count after each request's posts are stored. */
   async secondsFor(texts: string[], onStored?: (count: number) => void): Promise<number> {
@@ -33,20 +35,25 @@ export class PipelineBench {
     };
     for (let first = 0; first < texts.length; first += POSTS_IN_A_REQUEST) {
       waiting.push(await this.send(texts.slice(first, first + POSTS_IN_A_REQUEST)));
-      if (waiting.length * POSTS_IN_A_REQUEST > BACKLOG) await awaitOldest();
+      if (waiting.length * POSTS_IN_A_REQUEST > this.backlog) await awaitOldest();
     }
     while (waiting.length > 0) await awaitOldest();
     return (Date.now() - began) / 1000;
   }
 
-  /** Milliseconds to each post's `summarized_at`, so that polling is no part of them, when they arrive one by one at this rate. */
-  async latenciesAt(texts: string[], postsPerSecond: number): Promise<number[]> {
-    const requests = texts.map((text, post) =>
-      sleep((1000 * post) / postsPerSecond).then(() => this.send([text])),
+  /** Of posts that arrive one by one at this rate. */
+  latenciesAt(texts: string[], postsPerSecond: number): Promise<number[]> {
+    return this.latenciesOf(
+      texts.map((text, post) => sleep((1000 * post) / postsPerSecond).then(() => this.send([text]))),
     );
+  }
+
+  /** Milliseconds to each post's `summarized_at`, so that polling is no part of them. */
+  async latenciesOf(requests: Promise<Sent[]>[]): Promise<number[]> {
     const sent = (await Promise.all(requests)).flat();
     await sleep(POLL_MS);
-    await this.awaitStored(sent);
+    for (let first = 0; first < sent.length; first += BACKLOG)
+      await this.awaitStored(sent.slice(first, first + BACKLOG));
     const latencies = [];
     for (const { id, at } of sent) {
       const { summary } = await callServer<PostState>(this.server, `/v1/posts/${SOURCE}/${id}`);
@@ -55,7 +62,7 @@ export class PipelineBench {
     return latencies;
   }
 
-  private async send(texts: string[]): Promise<Sent[]> {
+  async send(texts: string[]): Promise<Sent[]> {
     const at = Date.now();
     const posts = texts.map((text) => ({ source: SOURCE, id: `${this.run}-${this.count++}`, text }));
     await callServer(this.server, '/v1/posts', posts);

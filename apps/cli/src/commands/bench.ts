@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
+import { printReport } from '../bench/report.js';
 import { clientSettings } from '../client-settings.js';
 import { defineCommand, switchSetting } from '#platform/settings';
 import { modelSettings } from '#summarize/settings';
@@ -32,19 +33,14 @@ const benchSettings = {
 };
 export type BenchSettings = z.output<z.ZodObject<typeof benchSettings>>;
 
-function* figures(value: unknown, path: string): Generator<string> {
-  if (typeof value !== 'object' || value === null) yield `${path.padEnd(52)}${String(value)}`;
-  else for (const [key, inner] of Object.entries(value)) yield* figures(inner, path ? `${path}.${key}` : key);
-}
-
-export function addBenchCommand(program: Command): void {
+export function addBenchCommand(program: Command, name = 'bench'): void {
   defineCommand(program, {
-    usage: 'bench <file>',
+    usage: `${name} <file>`,
     description: "time the engine and the whole pipeline on a file's posts",
     settings: benchSettings,
     async run(settings, [file]) {
       const report = await (await import('../bench/bench.js')).bench(file, settings);
-      console.log(settings.json ? JSON.stringify(report) : [...figures(report, '')].join('\n'));
+      printReport(report, settings.json);
     },
   });
 }
