@@ -1,7 +1,7 @@
 import type { RowOps } from './ops.js';
 import type { FloatTensor, HostTensor, IndexTensor } from './tensors.js';
 
-interface InputSpec<Type = 'float32' | 'int32'> {
+export interface InputSpec<Type = 'float32' | 'int32'> {
   type: Type;
   rank: number;
 }

@@ -23,7 +23,7 @@ function failAt(command, output = '') {
 }
 
 it.each([
-  ['install', '', 'npm could not install @tensorflow/tfjs-node-gpu'],
+  ['install', '', 'npm could not install @tensorflow/tfjs-node-gpu@4.'],
   ['run', '', 'libtensorflow could not be downloaded'],
   ['run', 'node-pre-gyp install failed with error', 'a C++ compiler'],
 ])('names the cause when npm %s fails, saying "%s"', (command, output, cause) => {

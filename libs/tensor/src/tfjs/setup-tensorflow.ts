@@ -1,9 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { bindingFile, tensorflowFolder, TFJS_PACKAGE, tfjsFolder } from './tensorflow.js';
 
-const PACKAGES = [`${TFJS_PACKAGE}@4.22.0`, 'node-gyp@11'];
+const { peerDependencies } = createRequire(import.meta.url)('#package.json') as {
+  peerDependencies: Record<string, string>;
+};
+const PACKAGES = [`${TFJS_PACKAGE}@${peerDependencies[TFJS_PACKAGE]}`, 'node-gyp@11'];
 
 const NOT_BUILT =
   "TensorFlow's Node binding could not be built: that needs Python, make, a C++ compiler and Node's headers, " +
