@@ -3,6 +3,9 @@ import type { SchemaObject } from '@nestjs/swagger';
 import { z } from 'zod';
 import { parseWith } from '#contracts';
 
+/** A message can list every unknown key of a body. */
+const MAX_MESSAGE_LENGTH = 1000;
+
 /** Checks a body, query or parameter, as in `@Query(validated(schema))`. A fault is a 400 that names it. */
 export function validated<Output>(schema: z.ZodType<Output>): PipeTransform<unknown, Output> {
   return {
@@ -10,7 +13,7 @@ export function validated<Output>(schema: z.ZodType<Output>): PipeTransform<unkn
       try {
         return parseWith(schema, value);
       } catch (error) {
-        throw new BadRequestException((error as Error).message);
+        throw new BadRequestException((error as Error).message.slice(0, MAX_MESSAGE_LENGTH));
       }
     },
   };
