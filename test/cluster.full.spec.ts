@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { open } from 'node:fs/promises';
+import { join } from 'node:path';
 import kafkajs from 'kafkajs';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { openDatabase, SummaryRepository } from '#store';
-import { required } from '../libs/bus/src/kafka/kafka.fixture.js';
+import { required, testBus } from '../libs/bus/src/kafka/kafka.fixture.js';
 import { summarized } from '../libs/store/src/summarized.fixture.js';
 import { otherModel, postsOf, startServer, until, zhaiyao } from './zhaiyao.fixture.js';
 
@@ -140,5 +142,24 @@ it('trusts with KAFKA_TLS the authorities of Node and NODE_EXTRA_CA_CERTS', asyn
   const authority = required('TEST_TLS_CERT');
   await expect(startServer(['ingest'], tls)).rejects.toThrow(/self.signed/);
   const server = await startServer(['ingest'], { ...tls, NODE_EXTRA_CA_CERTS: authority });
+  expect(await server.stop()).toBe(0);
+});
+
+it('makes one dead letter of a corrupt compressed batch, and goes on', async () => {
+  const own = { ...env, DATABASE_URL: await newDatabase(), KAFKA_PREFIX: `corrupt-${prefix}` };
+  const bus = testBus({ kafkaPrefix: own.KAFKA_PREFIX, kafkaPartitions: 1 });
+  await bus.open(['posts']).finally(() => bus.close());
+  const topic = bus.fullName('posts');
+  const messages = postsOf('corrupt', 3).map((post) => ({ value: JSON.stringify(post) }));
+  await producer.send({ topic, messages, compression: kafkajs.CompressionTypes.GZIP });
+  const log = await open(join(required('TEST_KAFKA_DATA'), `${topic}-0`, `${'0'.repeat(20)}.log`), 'r+');
+  await log.write('damage', 100).finally(() => log.close());
+  await producer.send({ topic, messages });
+
+  const server = await startServer(['segmenter'], own);
+  await until(async () =>
+    expect(await server.get('/v1/status')).toMatchObject({ dead: 1, lag: { segmenter: 0, selector: 3 } }),
+  );
+  expect((await server.run('dead-letters', 'list', '--json')).stdout).toContain('offsets 0 to 2 is corrupt');
   expect(await server.stop()).toBe(0);
 });

@@ -1,5 +1,6 @@
 import { it } from 'vitest';
-import { hostEmbedded } from '#embedded-db';
+// From the build, since it starts a process and a thread.
+import { hostEmbedded } from '../dist/libs/embedded-db/src/index.js';
 import { expectWhole, restore } from './upgrade/upgrade-suite.fixture.js';
 import { startServer, temporaryFolder } from './zhaiyao.fixture.js';
 
