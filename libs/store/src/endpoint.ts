@@ -2,9 +2,10 @@ import type { Endpoint } from '#embedded-db';
 
 /**
  * For a transaction whose locks would hold up others if its process hung. It is no setting of the connection,
- * since PgBouncer refuses those at the start, and passes later ones on to other clients.
+ * since PgBouncer refuses those at the start, and passes later ones on to other clients. PGlite hangs when it fires.
  */
-export const LIMIT_IDLE_TIME = `set local idle_in_transaction_session_timeout = '60s'`;
+export const LIMIT_IDLE_TIME = `select set_config('idle_in_transaction_session_timeout', '60s', true)
+  where version() not like '%emscripten%'`;
 
 export function serverEndpoint(url: string): Endpoint {
   return {
