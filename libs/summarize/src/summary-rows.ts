@@ -53,5 +53,6 @@ export function summarizePosts(
       throw error instanceof PostInferenceError ? new InvalidPostError(index, error.message) : error;
     }
   }
-  return Readable.from(inTurn()).map(summarize, { concurrency: pipeline.capacity, signal }).toArray();
+  const rows = Readable.from(inTurn()).map(summarize, { concurrency: pipeline.capacity, signal });
+  return rows.toArray() as Promise<SummaryRow[]>;
 }
