@@ -2,10 +2,16 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-const forbidImports = (regex, message) => ({
-  'no-restricted-imports': ['error', { patterns: [{ regex, message }] }],
-});
-const anApp = '^#apps/|/(ingest|segmenter|selector|summarizer|console|cli)/src/';
+/** Which file may import which is in .dependency-cruiser.js. */
+const forbid = (...rules) => ({ 'no-restricted-syntax': ['error', ...rules] });
+const privateTables = {
+  selector: ':matches(Literal[value=/zhaiyao_private/], TemplateElement[value.raw=/zhaiyao_private/])',
+  message: 'Only libs/store knows the private tables: add a method to a repository.',
+};
+const whichBus = {
+  selector: 'BinaryExpression[operator="instanceof"][right.name=/Bus$/]',
+  message: 'Put the difference between the buses behind the Bus interface.',
+};
 const tests = ['**/*.spec.ts', '**/*.fixture.ts', 'test/**'];
 
 export default defineConfig(
@@ -19,16 +25,6 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
-  {
-    files: ['{apps,libs}/**/*.ts'],
-    ignores: ['apps/cli/**'],
-    rules: forbidImports(anApp, 'Only the cli composes apps.'),
-  },
-  {
-    files: ['libs/{lattice,lccn,selector,summarize,tensor,training,truth,workers}/**/*.ts'],
-    rules: forbidImports(
-      `${anApp}|^(@nestjs/|kafkajs$|pg$|typeorm|@electric-sql/|#(bus|embedded-db|pipeline|platform|store)$)`,
-      'The model libraries know nothing of Nest, Kafka or Postgres.',
-    ),
-  },
+  { files: ['{apps,libs}/**/*.ts'], ignores: tests, rules: forbid(privateTables, whichBus) },
+  { files: ['libs/store/**/*.ts'], rules: forbid(whichBus) },
 );

@@ -3,11 +3,13 @@ import { Command } from 'commander';
 import { runProgram } from '#platform/settings';
 import { addFileCommands } from './commands/file-commands.js';
 import { addModelCommands } from './commands/model-commands.js';
+import { addServeCommand } from './commands/serve.js';
 import { addServiceCommands } from './commands/service-commands.js';
 import { addVersionOption } from './version.js';
 
 const program = new Command('zhaiyao').description('Live summaries of Chinese social-media feeds');
 await addVersionOption(program);
+addServeCommand(program);
 addServiceCommands(program);
 addFileCommands(program);
 addModelCommands(program);

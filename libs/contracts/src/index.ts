@@ -1,5 +1,6 @@
 export * from './api.js';
 export * from './messages.js';
+export * from './post.js';
 export * from './topics.js';
 export * from './summaries.js';
 export * from './dead-letters.js';

@@ -1,8 +1,6 @@
 import { z } from 'zod';
-import type { Span, TaggedWord } from '#lattice';
-import { acceptPost, DEFAULT_SOURCE, parseJson, type Post, postSchema } from '#posts';
-import { KINDS, type PreparedPost, type SelectedPost, SELECTORS, TONES } from '#summarize';
 import { modelReferenceSchema, type PostKey, storableText } from './api.js';
+import { type Post, postSchema } from './post.js';
 
 export const POST_SCHEMA = 'zhaiyao.post/1';
 export const LATTICE_SCHEMA = 'zhaiyao.lattice/1';
@@ -31,12 +29,13 @@ function listOf<Item>(isItem: (value: unknown) => boolean, expected: string): z.
 const isTagged = (value: unknown): boolean =>
   Array.isArray(value) && isOffset(value[0]) && typeof value[1] === 'string';
 
-const words = listOf<Span>(isSpan, '[start, end] pairs');
-const tagged = listOf<TaggedWord>(isTagged, '[length, tag] pairs');
+const words = listOf<[start: number, end: number]>(isSpan, '[start, end] pairs');
+const tagged = listOf<[length: number, tag: string]>(isTagged, '[length, tag] pairs');
 const excerpt = z.object({ text: z.string(), offsets: listOf<number>(Number.isInteger, 'offsets') });
 const passage = excerpt.extend({ headline: excerpt.nullable(), quoted: z.boolean(), words, tagged });
 const piece = z.object({ text: z.string(), copied: z.boolean(), start: z.int().nullable() });
 
+// These are the wire's own shapes. The compiler holds the model's types to them where a stage encodes and decodes.
 const windowSchema = z.object({
   method: z.enum(['lccn', 'verbatim', 'skipped']),
   headline: z.string().nullable(),
@@ -53,7 +52,7 @@ const windowSchema = z.object({
 const preparedSchema = windowSchema.extend({
   tagged: tagged.optional(),
   whole: z.object({ passages: z.array(passage), labels: z.array(excerpt), main: z.int() }).optional(),
-}) satisfies z.ZodType<PreparedPost>;
+});
 
 const selectedSchema = windowSchema.extend({
   proposer: z.string().optional(),
@@ -61,11 +60,11 @@ const selectedSchema = windowSchema.extend({
     .array(z.object({ text: z.string(), pieces: z.array(piece), score: z.number() }))
     .min(1)
     .optional(),
-  kind: z.enum(KINDS).nullish(),
-  tone: z.enum(TONES).nullish(),
-  selector: z.enum(SELECTORS),
+  kind: z.enum(['news', 'opinion', 'advert', 'chatter']).nullish(),
+  tone: z.enum(['positive', 'neutral', 'negative']).nullish(),
+  selector: z.enum(['small', 'bert', 'encoder', 'tfidf', 'none']),
   keywords: z.array(z.object({ word: z.string(), score: z.number() })),
-}) satisfies z.ZodType<SelectedPost>;
+});
 
 /** A key that the indexes of Postgres can hold, as that of every accepted post is. */
 export const storableKeySchema = z
@@ -131,33 +130,10 @@ export function parseWith<Output>(schema: z.ZodType<Output>, value: unknown): Ou
   );
 }
 
-/** Reads a message of the posts topic: one of ours, or another producer's plain JSON post. */
-export function decodePost(value: Buffer | null): PostInTransit & { warnings: string[] } {
-  const json = jsonOf(value, parseJson);
-  const schema = (json as { schema?: unknown } | null)?.schema;
-  const isOurs = typeof schema === 'string' && schema.startsWith('zhaiyao.');
-  const replay = isOurs ? parseWith(postHeaderSchema, json).replay : undefined;
-  return { ...acceptPost(json), replay };
-}
-
 export function decodeLattice(value: Buffer | null): LatticeMessage {
   return parseWith(latticeMessageSchema, jsonOf(value, JSON.parse));
 }
 
 export function decodeKeywords(value: Buffer | null): KeywordsMessage {
   return parseWith(keywordsMessageSchema, jsonOf(value, JSON.parse));
-}
-
-/** The key of a message that could not be decoded, where it has one that can be read. */
-export function readableKey(value: Buffer): PostKey | undefined {
-  try {
-    const json = jsonOf(value, parseJson) as { post?: unknown };
-    const { source, id } = (json.post ?? json) as Record<string, unknown>;
-    return storableKeySchema.parse({
-      source: source ?? DEFAULT_SOURCE,
-      id: typeof id === 'number' ? String(id) : id,
-    });
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { parseJson } from './parse-json.js';
-import { acceptPost, postSchema } from './post.js';
+import { postSchema } from '#contracts';
+import { acceptPost } from './post.js';
 
 it('drops what Postgres cannot hold, and then changes nothing more', () => {
   const { post } = acceptPost({ text: '开\0通\ud83d了😀', id: '12\t', created_at: '2024-05-31' });

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
+import type { Post } from '#contracts';
 import { parseDate } from './dates.js';
 import { isOwnHeadline } from './own-headline.js';
 
@@ -16,18 +16,7 @@ const LIMITS = {
   created_at: Infinity,
 };
 
-/** A post that has been accepted. Its key is (source, id). */
-export const postSchema = z.object({
-  source: z.string().min(1),
-  id: z.string().min(1),
-  text: z.string().min(1),
-  author: z.string().nullable(),
-  url: z.string().nullable(),
-  created_at: z.iso.datetime().nullable(),
-  /** A headline that came beside the text. It is no part of the text, nor of a derived id. */
-  headline: z.string().min(1).optional(),
-});
-export type Post = z.infer<typeof postSchema>;
+export type { Post };
 
 /** A fault of the post itself, which no retry will mend. */
 export class PostError extends Error {}
@@ -87,6 +76,9 @@ function readId(fields: Record<string, unknown>): string {
 
 function readHeadline(fields: Record<string, unknown>, text: string): string {
   const { headline } = fields;
+  // Too long to be the text's own, and slow to compare with it.
+  if (typeof headline === 'string' && headline.length > 2 * MAX_POST_CHARACTERS)
+    return readField(fields, 'headline');
   if (typeof headline === 'string' && (!headline.trim() || isOwnHeadline(headline, text))) return '';
   return readField(fields, 'headline');
 }

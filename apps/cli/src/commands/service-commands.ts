@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { storeSettings } from '#store/settings';
 import { clientSettings } from '../client-settings.js';
 import { defineCommand, switchSetting } from '#platform/settings';
-import { APPS, serveSettings } from '../serve/settings.js';
 
 const operatorSettings = { ...clientSettings, json: switchSetting('print JSON') };
 const text = (value: string, description: string): z.ZodOptional<z.ZodString> =>
@@ -17,13 +16,6 @@ const replayNumber = (description: string): z.ZodType<number | undefined> =>
     .meta({ value: 'n', description });
 
 export function addServiceCommands(program: Command): void {
-  defineCommand(program, {
-    usage: 'serve [app...]',
-    description: `run all apps, or those named: ${APPS.join(', ')}`,
-    settings: serveSettings,
-    run: async (settings, apps) => (await import('../serve/serve.js')).serve(settings, apps),
-  });
-
   defineCommand(program, {
     usage: 'sql <query>',
     description: 'run one read-only SQL statement, with the server running or not',

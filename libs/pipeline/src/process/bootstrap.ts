@@ -4,7 +4,7 @@ import { addSettings, runProgram } from '#platform/settings';
 import type { App } from './app.js';
 import { type ServeSettings, serveSettings } from './settings.js';
 
-export { type App, APP_NAMES } from './app.js';
+export type { App } from './app.js';
 
 /** The flags of a process that may run these apps. */
 export function settingsOf(apps: App[]): typeof serveSettings {

@@ -1,1 +1,0 @@
-export { modelSettings } from '#summarize/settings';
