@@ -40,10 +40,21 @@ async function createDatabase(data: string, folder: string): Promise<void> {
 
 /** PGlite in a thread, so that a slow query does not block HTTP, and can be ended. */
 export class PgliteThread {
+  /** A timer of Postgres can end it between tasks, when nobody waits for a report. */
+  private failure: Error | undefined;
+
   private constructor(
-    private readonly data: string,
+    data: string,
     private readonly worker: Worker,
-  ) {}
+  ) {
+    worker.on('error', (error) => (this.failure = error));
+    worker.on('message', (report: Report) => {
+      if (!('fatal' in report)) return;
+      this.failure = NO_SPACE.test(report.fatal)
+        ? new DiskFullError(data, report.fatal)
+        : new Error(`the database in ${data} stopped: ${report.fatal}`);
+    });
+  }
 
   static async start(data: string): Promise<PgliteThread> {
     const folder = join(data, 'postgres');
@@ -58,6 +69,7 @@ export class PgliteThread {
   }
 
   perform(task: Task, signal?: AbortSignal): Promise<Outcome> {
+    if (this.failure) return Promise.reject(this.failure);
     this.worker.postMessage(task);
     return this.nextOutcome(signal) as Promise<Outcome>;
   }
@@ -68,8 +80,7 @@ export class PgliteThread {
 
   private async nextOutcome(signal?: AbortSignal): Promise<Outcome | undefined> {
     const [report] = (await once(this.worker, 'message', { signal })) as [Report];
-    if (!('fatal' in report)) return report.outcome;
-    if (NO_SPACE.test(report.fatal)) throw new DiskFullError(this.data, report.fatal);
-    throw new Error(`the database in ${this.data} stopped: ${report.fatal}`);
+    if ('fatal' in report) throw this.failure!;
+    return report.outcome;
   }
 }

@@ -37,6 +37,7 @@ export class WorkerProcess {
     }).then((reason) => this.end({ fault: 'died', message: `the inference worker died (${reason})` }));
     this.pings = this.child.stdio[PING_FD] as Duplex;
     this.pings.on('error', () => undefined).on('data', () => (this.silenceLeft = MAX_SILENT_SECONDS));
+    this.pings.write('.');
   }
 
   get pid(): number | undefined {
