@@ -4,7 +4,7 @@ import type { Logger } from 'pino';
 import { BusUnavailableError } from '#bus';
 import { isUnreachable } from '#store';
 import { messageOf } from '../log.js';
-import { type Refusal, TOO_LARGE } from './access.js';
+import type { Refusal } from './access.js';
 import { refuse } from './http-server.js';
 
 const TRY_AGAIN = { status: 503, headers: { 'retry-after': '2' } };
@@ -14,9 +14,9 @@ function refusalFor(error: unknown): Refusal | undefined {
   if (error instanceof HttpException) return { status: error.getStatus(), message };
   if (error instanceof BusUnavailableError) return { ...TRY_AGAIN, message };
   if (isUnreachable(error)) return { ...TRY_AGAIN, message: `the database cannot be reached: ${message}` };
-  // Express and its body parsers put a status on the errors that are the caller's.
+  // Express puts a status on the errors that are the caller's.
   const { status = 500 } = error as { status?: number };
-  return status < 500 ? { status, message: status === 413 ? TOO_LARGE : message } : undefined;
+  return status < 500 ? { status, message } : undefined;
 }
 
 /** Every failure is `{statusCode, message}`, and one that will pass says when to try again. */
