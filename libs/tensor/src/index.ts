@@ -5,6 +5,7 @@ export * from './initial-weights.js';
 export * from './inputs.js';
 export * from './layers.js';
 export * from './model-files.js';
+export * from './open-engine.js';
 export * from './ops.js';
 export * from './random.js';
 export * from './relations.js';

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import type { BenchSettings } from '../commands/bench.js';
+import type { BenchSettings } from './settings.js';
 import type { ServerAddress } from '../operate/api-client.js';
 
 export interface BenchServer extends ServerAddress {

@@ -11,7 +11,7 @@ import {
   type Summary,
   type WithText,
 } from '#summarize';
-import type { BenchSettings } from '../commands/bench.js';
+import type { BenchSettings } from './settings.js';
 import { type BenchServer, openServer } from './bench-server.js';
 import { type BenchPost, EngineBench } from './engine-bench.js';
 import { profileEngine } from './engine-profile.js';

@@ -9,7 +9,7 @@ import {
   type WithText,
 } from '#summarize';
 import { type PoolSettings } from '#workers';
-import type { BenchSettings } from '../commands/bench.js';
+import type { BenchSettings } from './settings.js';
 import { secondsOf } from './measures.js';
 
 export type BenchPost = WithText<PreparedPost & SelectedPost>;

@@ -2,7 +2,7 @@ import { compilePadded, type Engine, openEngine } from '#tensor';
 import { tokenCount } from '#lattice';
 import { type Model, readModel, Searcher, type SearchRequest, type SearchSettings } from '#lccn';
 import { describeModel, type SelectedPost } from '#summarize';
-import type { BenchSettings } from '../commands/bench.js';
+import type { BenchSettings } from './settings.js';
 import { rounded, secondsOf } from './measures.js';
 
 const BATCH = 10;

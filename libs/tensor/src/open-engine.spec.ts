@@ -1,5 +1,5 @@
 import { afterEach, expect, it, vi } from 'vitest';
-import { openEngine } from './engine.js';
+import { openEngine } from './open-engine.js';
 
 afterEach(() => vi.restoreAllMocks());
 
