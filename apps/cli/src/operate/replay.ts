@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { Format, Presets, SingleBar, type TimeFormatter } from 'cli-progress';
+import cliProgress, { Presets, SingleBar, type TimeFormatter } from 'cli-progress';
 import type { Replay, ReplayRequest } from '#contracts';
 import { parseDate } from '#posts';
 import { describeModel } from '#summarize';
@@ -57,7 +57,7 @@ async function begin(options: ReplayOptions): Promise<Replay> {
 
 /** Until it knows a rate, the bar gives 0 or a word for the seconds. */
 const formatTime: TimeFormatter = (seconds, options, rounding) =>
-  seconds > 0 ? ` | ${Format.TimeFormat(seconds, options, rounding)} left` : '';
+  seconds > 0 ? ` | ${cliProgress.Format.TimeFormat(seconds, options, rounding)} left` : '';
 
 /** The replay lives in the server, so this outlasts a restart of it, and Ctrl-C stops only the watching. */
 async function watch(server: ServerAddress, started: Replay): Promise<Replay> {
