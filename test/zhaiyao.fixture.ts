@@ -9,7 +9,7 @@ import { fileURLToPath } from 'node:url';
 import { afterAll, expect, vi } from 'vitest';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
-const ownEnvironment = Object.fromEntries(
+export const ownEnvironment = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(ZHAIYAO_|KAFKA_|DATABASE_URL$)/.test(name)),
 );
 const children = [];
@@ -43,8 +43,12 @@ export async function zhaiyao(args, env = {}) {
   return { stdout, stderr, code };
 }
 
-export async function startServer(args, env = {}) {
-  const child = launch(['serve', '--port', '0', '--workers', '1', '--beam', '1', ...args], env);
+export const SMALL_SERVER = ['--port', '0', '--workers', '1', '--beam', '1'];
+
+export const startServer = (args, env = {}) => serverOf(launch(['serve', ...SMALL_SERVER, ...args], env));
+
+/** Waits until a process listens. */
+export async function serverOf(child) {
   const exited = once(child, 'exit');
   let log = '';
   child.stderr.on('data', (chunk) => (log += chunk));
