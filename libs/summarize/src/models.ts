@@ -48,7 +48,7 @@ async function proposerHash(model: string, name: 'small' | 'bert'): Promise<stri
   return hashOf(await Promise.all(files.map((file) => readFile(file))));
 }
 
-export async function describeModel(folder = BUNDLED_MODELS.free): Promise<ModelDescription> {
+export async function describeModel(folder = BUNDLED_MODELS.abridging): Promise<ModelDescription> {
   if (!existsSync(join(folder, 'config.json')))
     throw new Error(`${folder} is not a model folder: it has no config.json`);
   const { format, name, segmenters } = await readConfig(folder);

@@ -1,19 +1,14 @@
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
-import { openSegmenters } from '#lattice';
+import { describe, expect, it } from 'vitest';
 import { faultsOf } from '../../training/src/evaluation/faults.js';
-import { openSelector, openSummarizer, preparePost, segmenterMismatch } from './index.js';
-
-const runtime = { engine: 'onnx', device: 'cpu', threads: 1 };
-const [segmenters, summarizer] = [await openSegmenters(), await openSummarizer(runtime)];
-
-async function summarize(texts, selector = 'encoder') {
-  const prepared = texts.map((text) => preparePost(text, segmenters));
-  return summarizer.summarize(await (await openSelector({ ...runtime, selector })).select(prepared));
-}
+import { BUNDLED_MODELS, describeModel, segmenterMismatch } from './index.js';
+import { openModel, segmenters } from './summarize.fixture.js';
 
 const NEWS =
   '😀【图书馆有新变化】记者从市文化局获悉，#市图书馆#将从下周一起延长开放时间至22点，并新增200个自习座位，读者可通过App提前预约。http://t.cn/abc';
+
+describe.each(Object.entries(BUNDLED_MODELS))('the %s model', async (_, model) => {
+const { summarize } = await openModel(model);
 
 it.each([
   [NEWS, 'lccn'],
@@ -83,8 +78,10 @@ it('copies from where it says, keeps the rules, and does not depend on the batch
     expect((await summarize([texts[post]]))[0].pieces).toEqual(summaries[post].pieces);
 });
 
-it('reports other segmenters than the model was trained with', () => {
+it('reports other segmenters than the model was trained with', async () => {
+  const described = await describeModel(model);
   const used = segmenters.map(({ name }) => name);
-  expect(segmenterMismatch(summarizer.segmenters, used)).toBeUndefined();
-  expect(segmenterMismatch(summarizer.segmenters, [...used, 'pkuseg-web'])).toMatch(/pkuseg-web/);
+  expect(segmenterMismatch(described.segmenters, used)).toBeUndefined();
+  expect(segmenterMismatch(described.segmenters, [...used, 'pkuseg-web'])).toMatch(/pkuseg-web/);
+});
 });
