@@ -14,10 +14,11 @@ import type { Engine } from '#tensor';
 import { Guards, type Line, textOf } from '#truth';
 import { selectorFolder } from './models.js';
 import { framed, stretchPieces } from './pieces.js';
+import { hasEnoughChinese } from './prepare-post.js';
 import type { PreparedPost, ProposedLine, SelectedPost } from './types.js';
 
 export type Abridgement = Pick<SelectedPost, 'keywords' | 'kind' | 'tone' | 'lines'> &
-  Partial<Pick<SelectedPost, 'lattice' | 'offsets' | 'cut' | 'frame'>>;
+  Partial<Pick<SelectedPost, 'method' | 'lattice' | 'offsets' | 'cut'>>;
 
 /** The summarizer's vote cannot lift a line that trails the best by more than `margin`. */
 const PROPOSED = { lines: Number(process.env.LINES ?? 3), margin: Number(process.env.MARGIN ?? 1.5) };
@@ -75,13 +76,15 @@ export async function openAbridger(
 
   return async (post) => {
     const { method, lattice, tagged, whole } = post;
-    if (method === 'skipped') return { keywords: [] };
     const hint = hintOf(post);
     if (tagged) return labelsOf(await proposer.read({ lattice, tagged, hint }));
     const windows = windowsOf(whole, hint);
     if (method === 'verbatim') return labelsOf(await proposer.read(windows[0]));
-    const [window, first] = await findNews(small, windows);
+    // A post that opens in another language may go on in Chinese.
+    const chinese = windows.filter((window) => hasEnoughChinese(window.lattice.text));
+    if (chinese.length === 0) return { keywords: [] };
+    const [window, first] = await findNews(small, chinese);
     const reading = proposer === small ? first : await proposer.read(window);
-    return { ...labelsOf(reading), ...(await linesOf(whole, window, reading)) };
+    return { method: 'lccn', ...labelsOf(reading), ...(await linesOf(whole, window, reading)) };
   };
 }

@@ -45,6 +45,7 @@ describe('finds the news', () => {
     ['past the first window', GREETING + NEWS, true],
     ['far past it', GREETING.repeat(40) + NEWS + GREETING, true],
     ['in a quoted post', `等了这么多年终于等到这一天啦，以后再也不用早起挤公交了，真是太开心了，哈哈哈哈//@青禾发布:${NEWS}`, false],
+    ['after English', `${'The city will open a new metro line in September, officials said today. '.repeat(3)}${NEWS}`, true],
     ['in a short post', NEWS, false],
   ])('%s', async (_, text, cut) => {
     expect(await one(text)).toMatchObject({ summary: expect.stringMatching(/地铁12号线.*开通/), kind: 'news', cut });

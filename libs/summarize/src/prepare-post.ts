@@ -9,15 +9,15 @@ import type { Method, PostText, PreparedPost } from './types.js';
 const SUMMARY_LENGTH = 30;
 const LEAST_CHINESE = { characters: 10, share: 0.25 };
 
-function hasEnoughChinese(characters: string[]): boolean {
-  const chinese = characters.join('').match(/\p{Script=Han}/gu)?.length ?? 0;
-  return chinese >= Math.max(LEAST_CHINESE.characters, LEAST_CHINESE.share * characters.length);
+export function hasEnoughChinese(text: string): boolean {
+  const chinese = text.match(/\p{Script=Han}/gu)?.length ?? 0;
+  return chinese >= Math.max(LEAST_CHINESE.characters, LEAST_CHINESE.share * lengthOf(text));
 }
 
 export function methodFor({ text, offsets, onlyHeadline }: CleanedPost): Method {
   if (offsets.length === 0) return 'skipped';
   if (onlyHeadline || offsets.length <= SUMMARY_LENGTH) return 'verbatim';
-  return hasEnoughChinese([...text].slice(0, readingWindow(text, WINDOW))) ? 'lccn' : 'skipped';
+  return hasEnoughChinese([...text].slice(0, readingWindow(text, WINDOW)).join('')) ? 'lccn' : 'skipped';
 }
 
 function segmented(
