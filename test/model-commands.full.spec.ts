@@ -115,17 +115,29 @@ describe('train', () => {
     train('abridger/small', '--preset=small-selector', ...selector);
     train('abridger/bert', '--preset=bert-selector', ...selector);
     for (const name of ['small', 'bert']) {
-      const scores = JSON.parse(zhaiyao(['eval', PAIRS, '--model', at('abridger'), '--selector', name, '--json']));
+      const scores = JSON.parse(
+        zhaiyao(['eval', PAIRS, '--model', at('abridger'), '--selector', name, '--json']),
+      );
       expect(scores.modelVersion).toMatch(/^abridger@/);
       expect(scores.model.rouge1.mean).toBeGreaterThan(scores.lead30.rouge1.mean);
     }
   }, 300_000);
 
-  it("fine-tunes the bundled selector on the rows of `summarize`", () => {
+  it('fine-tunes the bundled selector on the rows of `summarize`', () => {
     writeFileSync(at('rows.jsonl'), zhaiyao(['summarize', SAMPLES]));
     const bundled = join(ROOT, 'models/lccn-abridge');
     cpSync(bundled, at('taught'), { recursive: true, filter: (path) => !/(small|bert)$/.test(path) });
-    zhaiyao(['train', at('rows.jsonl'), '--preset=small-selector', '--from', join(bundled, 'small'), '--out', at('taught/small'), '--pairs=16', '--batch=4']);
+    zhaiyao([
+      'train',
+      at('rows.jsonl'),
+      '--preset=small-selector',
+      '--from',
+      join(bundled, 'small'),
+      '--out',
+      at('taught/small'),
+      '--pairs=16',
+      '--batch=4',
+    ]);
     const [[taught], [before]] = [summaries(['--model', at('taught')]), summaries([])];
     expect(taught.summary).toContain('暴雨');
     expect(taught.model_version).not.toBe(before.model_version);

@@ -28,8 +28,13 @@ it('keeps the truth of every case, in the summary and in the title', async () =>
 
 it('gives any post stretches of itself, in order, in 1 to 40 characters', async () => {
   const sentences = [...CASES.map(({ text }) => text), GREETING].flatMap((text) => text.split(/(?<=[，。])/));
-  const posts = fc.sample(fc.array(fc.constantFrom(...sentences), { minLength: 4, maxLength: 24 }), { seed: 1, numRuns: 80 });
-  const written = (await summarize(posts.map((post) => post.join('')))).filter(({ method }) => method !== 'verbatim');
+  const posts = fc.sample(fc.array(fc.constantFrom(...sentences), { minLength: 4, maxLength: 24 }), {
+    seed: 1,
+    numRuns: 80,
+  });
+  const written = (await summarize(posts.map((post) => post.join('')))).filter(
+    ({ method }) => method !== 'verbatim',
+  );
   expect(written.length).toBeGreaterThan(60);
   for (const { summary, pieces, method, score } of written) {
     expect([method, score <= 0]).toEqual(['lccn', true]);
@@ -44,11 +49,23 @@ describe('finds the news', () => {
   it.each([
     ['past the first window', GREETING + NEWS, true],
     ['far past it', GREETING.repeat(40) + NEWS + GREETING, true],
-    ['in a quoted post', `等了这么多年终于等到这一天啦，以后再也不用早起挤公交了，真是太开心了，哈哈哈哈//@青禾发布:${NEWS}`, false],
-    ['after English', `${'The city will open a new metro line in September, officials said today. '.repeat(3)}${NEWS}`, true],
+    [
+      'in a quoted post',
+      `等了这么多年终于等到这一天啦，以后再也不用早起挤公交了，真是太开心了，哈哈哈哈//@青禾发布:${NEWS}`,
+      false,
+    ],
+    [
+      'after English',
+      `${'The city will open a new metro line in September, officials said today. '.repeat(3)}${NEWS}`,
+      true,
+    ],
     ['in a short post', NEWS, false],
   ])('%s', async (_, text, cut) => {
-    expect(await one(text)).toMatchObject({ summary: expect.stringMatching(/地铁12号线.*开通/), kind: 'news', cut });
+    expect(await one(text)).toMatchObject({
+      summary: expect.stringMatching(/地铁12号线.*开通/),
+      kind: 'news',
+      cut,
+    });
   });
 
   it('that the headline names', async () => {
@@ -60,12 +77,12 @@ describe('finds the news', () => {
 });
 
 describe('the title', () => {
-  it.each([
-    [`【地铁12号线9月28日开通】${NEWS}`],
-    [{ text: NEWS, headline: '地铁12号线9月28日开通' }],
-  ])("is the author's headline where that tells the news", async (post) => {
-    expect((await one(post)).title).toBe('地铁12号线9月28日开通');
-  });
+  it.each([[`【地铁12号线9月28日开通】${NEWS}`], [{ text: NEWS, headline: '地铁12号线9月28日开通' }]])(
+    "is the author's headline where that tells the news",
+    async (post) => {
+      expect((await one(post)).title).toBe('地铁12号线9月28日开通');
+    },
+  );
 
   it.each([
     `【夜读】${NEWS}`,
@@ -80,8 +97,16 @@ describe('the title', () => {
 });
 
 it.each([
-  ['白鹭县一家化工厂昨夜发生爆炸，造成3人死亡、12人受伤，事故原因正在调查，企业负责人已被控制。', 'news', 'negative'],
-  ['全场夏装低至三折，满200再减30！关注并转发本条微博，抽10位粉丝送出防晒礼盒，快来参加吧！', 'advert', 'positive'],
+  [
+    '白鹭县一家化工厂昨夜发生爆炸，造成3人死亡、12人受伤，事故原因正在调查，企业负责人已被控制。',
+    'news',
+    'negative',
+  ],
+  [
+    '全场夏装低至三折，满200再减30！关注并转发本条微博，抽10位粉丝送出防晒礼盒，快来参加吧！',
+    'advert',
+    'positive',
+  ],
   ['这家酒店的隔音实在太差了，房间又小又脏，前台的态度也很不好，以后再也不会来住了。', 'opinion', 'negative'],
 ])('reads %s as %s, and %s', async (text, kind, tone) => {
   expect(await one(text)).toMatchObject({ kind, tone, selector: 'small' });

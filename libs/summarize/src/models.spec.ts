@@ -12,7 +12,10 @@ const NEWS = '青禾市交通局今天宣布，地铁12号线将于9月28日正�
 describe('a version', () => {
   it("of the first release's model is as it was, whatever the selector", async () => {
     const { versions, defaultSelector } = await describeModel(BUNDLED_MODELS.free);
-    expect([defaultSelector, ...new Set(Object.values(versions))]).toEqual(['encoder', 'lccn-small@c7d4e10b294f']);
+    expect([defaultSelector, ...new Set(Object.values(versions))]).toEqual([
+      'encoder',
+      'lccn-small@c7d4e10b294f',
+    ]);
   });
 
   it('of a model that abridges covers the selector in use, and no other', async () => {
@@ -29,7 +32,10 @@ describe('a version', () => {
 });
 
 it('each model makes its own summary of a post that was selected for the other', async () => {
-  for (const [own, other] of [[abridging, free], [free, abridging]])
+  for (const [own, other] of [
+    [abridging, free],
+    [free, abridging],
+  ])
     expect(await own.summarizer.summarize(await other.select([NEWS]))).toEqual(await own.summarize([NEWS]));
 });
 
@@ -47,12 +53,23 @@ describe("the first release's messages, whose window lacks the post's denial", (
     const [selected] = await selector.select([{ ...lattice.prepared, post }]);
     const [expected] = await abridging.summarize([post]);
     expect(expected.summary).toContain('谣言');
-    expect(await abridging.summarizer.summarize([{ ...selected, post }, { ...keywords.selected, post }])).toEqual([expected, expected]);
+    expect(
+      await abridging.summarizer.summarize([
+        { ...selected, post },
+        { ...keywords.selected, post },
+      ]),
+    ).toEqual([expected, expected]);
   });
 
   it('are still read by the model that writes freely', async () => {
     const { post, selected } = decodeKeywords(fixture('keywords'));
     const [summary] = await free.summarizer.summarize([{ ...selected, post }]);
-    expect(summary).toMatchObject({ method: 'lccn', selector: 'encoder', kind: null, cut: null, title: summary.summary });
+    expect(summary).toMatchObject({
+      method: 'lccn',
+      selector: 'encoder',
+      kind: null,
+      cut: null,
+      title: summary.summary,
+    });
   });
 });

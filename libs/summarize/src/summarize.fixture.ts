@@ -12,7 +12,9 @@ export async function openModel(model?: string) {
   async function select(inputs, name?) {
     if (!selectors.has(name)) selectors.set(name, await openSelector({ ...runtime, selector: name }));
     const posts = inputs.map((input) => (typeof input === 'string' ? { text: input } : input));
-    const selected = await selectors.get(name).select(posts.map((post) => ({ ...preparePost(post, segmenters), post })));
+    const selected = await selectors
+      .get(name)
+      .select(posts.map((post) => ({ ...preparePost(post, segmenters), post })));
     return selected.map((fields, place) => ({ ...fields, post: posts[place] }));
   }
   return {

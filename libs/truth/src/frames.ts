@@ -1,30 +1,40 @@
-import type { Excerpt } from '#posts';
+import { castsDoubt, type Excerpt } from '#posts';
 import type { WholePost } from './line.js';
 import { fold } from './text/folding.js';
-import { anyOf, DRAFTED, HEARSAY, NEGATION, RUMOURED, SUSPECTED } from './text/lexicon.js';
+import { anyOf, DRAFTED, HEARSAY, MAKE_BELIEVE, NEGATION, RUMOURED, SUSPECTED } from './text/lexicon.js';
 import { pairsOf } from './text/pairs.js';
 import { DENIES } from './ties/rebuttals.js';
 
 const MARKERS = {
   denial: new RegExp(
-    `(?:这是|纯属|已经?|官方|消息)?${DENIES.source}(?:信息|消息)?|^(?:这是|太)?假了?(?![一-鿿])|[别勿]再?[传转]了|(?<![一-鿿])(?:这是)?(?:P的|摆拍|旧闻|并没有|没有的)`,
+    `真相来了|一辟|(?:这是|纯属|已经?|官方|消息)?${DENIES.source}(?:信息|消息)?|^(?:这是|太)?假了?(?![一-鿿])|[别勿]再?[传转]了|(?<![一-鿿])(?:这是)?(?:P的|摆拍|旧闻|并没有|没有的)`,
   ),
   doubt: new RegExp(
     `${RUMOURED}|${SUSPECTED}|${anyOf('据传 传闻 传言 网曝 据说 听说 [尚暂]?未[经获]?[证核]实 有?待[证核]实 求证 真假未知 不知真假 存疑 真的假的 小道消息')}`,
   ),
+  fiction: new RegExp(MAKE_BELIEVE),
   hedge: new RegExp(`${DRAFTED}|或将|征求意见稿?|草案`),
 };
+/** People deny and doubt in more ways than a list of markers holds, so a remark with one of these is quoted whole. */
+const DISBELIEF = new RegExp(
+  anyOf(`[不太]可[能信] 怎么可能 不[相敢]?信 骗[人子局] 忽悠 扯[淡吧] [瞎胡][说扯编] 乱[说写传] 编的 假(?<![放请休度暑寒长婚产病].)(?![期日如]) [无没]有?[此这] 哪有 哪来的
+    没有?(?:[发听接收]|看到|影|根据|依据) 根本[就是]?[不没] 压根 并[不没未非] 搞错 [写说弄]错 有误 标题党 旧[闻图照] 年前的
+    实锤 石锤 坐等 等个?(?:官方|通报|反转|辟谣|后续) 观望 子弹飞 真的[吗么] 真假 确定[吗么？?] 靠谱[吗么] 可疑 怀疑 离谱 不对[吧啊劲] 吹牛 胡诌 [求没]?来源 以官方.{0,4}为准 [没未]有?官宣`),
+);
 const DOUBTED = new RegExp(`${MARKERS.doubt.source}|${HEARSAY}|${DENIES.source}|疑|或|可能|[？?]`);
 /** What a text must have to need no frame of a kind. */
 const CARRIED = {
   denial: DENIES,
   doubt: DOUBTED,
+  fiction: MARKERS.fiction,
   hedge: new RegExp(`${DOUBTED.source}|${MARKERS.hedge.source}|计划|预计|考虑|有望|将`),
 };
 /** Markers that stand before their claim. The others follow it. */
 const LEADING = /^(?:官方|已经?)?(?:辟谣|否认|造谣|编造|捏造|散布|网传|据传|网曝|据说|听说|疑似|拟|或将)/;
 const NEGATED = new RegExp(`${NEGATION}|正常`);
+const CONFIRMS = /(?:不是|并非)(?:谣|假)/;
 const LONGEST = 10;
+const SHORT_CLAUSES = /(?<![一-鿿\w])[一-鿿\w]{2,14}[？?]?(?![一-鿿\w])/g;
 /** A label with no more than this besides its marker names no claim of its own: 微博辟谣. */
 const BARE = 4;
 const MOST_EXCERPTS = 20;
@@ -55,15 +65,25 @@ function claimBeside(text: string, start: number, end: number): string {
 function verdictsIn(excerpt: Excerpt, role: Role): Verdict[] {
   const characters = [...excerpt.text.slice(0, REACH)];
   const text = fold(characters.join(''));
-  return KINDS.flatMap((kind) => {
+  const cut = (start: number, end: number): Excerpt => ({
+    text: characters.slice(start, end).join(''),
+    offsets: excerpt.offsets.slice(start, end),
+  });
+  const verdicts = KINDS.flatMap((kind): Verdict[] => {
     const found = MARKERS[kind].exec(text);
     if (!found || (kind === 'hedge' && role === 'comment')) return [];
     const end = found.index + found[0].length;
     const start = Math.max(found.index, end - LONGEST);
-    const frame = { text: characters.slice(start, end).join(''), offsets: excerpt.offsets.slice(start, end) };
-    const isBare = role === 'comment' || text.length - found[0].length <= BARE;
-    return { kind, role, frame, claim: isBare ? undefined : claimBeside(text, start, end) };
+    const isBare = role === 'comment' || kind === 'fiction' || text.length - found[0].length <= BARE;
+    return [
+      { kind, role, frame: cut(start, end), claim: isBare ? undefined : claimBeside(text, start, end) },
+    ];
   });
+  if (verdicts.length > 0 || role === 'label') return verdicts;
+  const remark = [...text.matchAll(SHORT_CLAUSES)].find(
+    ([clause]) => (DISBELIEF.test(clause) || castsDoubt(clause)) && !CONFIRMS.test(clause),
+  );
+  return remark ? [{ kind: 'doubt', role, frame: cut(remark.index, remark.index + remark[0].length) }] : [];
 }
 
 /** The strongest first. Only those who quote a passage comment on it. */

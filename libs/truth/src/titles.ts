@@ -2,7 +2,16 @@ import type { Excerpt } from '#posts';
 import { frameAmong, verdictsOn } from './frames.js';
 import type { WholePost } from './line.js';
 import { fold } from './text/folding.js';
-import { ALLEGATION, DRAFTED, HEARSAY, NEGATION, RUMOURED, SUSPECTED } from './text/lexicon.js';
+import {
+  ALLEGATION,
+  anyOf,
+  DRAFTED,
+  HEARSAY,
+  MAKE_BELIEVE,
+  NEGATION,
+  RUMOURED,
+  SUSPECTED,
+} from './text/lexicon.js';
 import { pairsOf, sharedPairs } from './text/pairs.js';
 import { Prose } from './text/prose.js';
 import type { Span } from './text/span.js';
@@ -20,6 +29,15 @@ const UNCERTAINTIES = new RegExp(
   `${RUMOURED}|${SUSPECTED}|${DRAFTED}|据传|传闻|传言|网曝|有消息称|[爆曝]料称|知情人士|消息人士|或将`,
   'g',
 );
+/** Whatever may take back a headline. It counts only where the body does not itself say what the headline says. */
+const RESERVATIONS = new RegExp(
+  `${DENIES.source}|${HEARSAY}|${MAKE_BELIEVE}|${anyOf(`其实 实际上 事实上 澄清 假设 可能 或将 猜测 设想 心愿 梦想是 标题 仍[是为] 尚未 还没 没有
+    难以 未定 不予 竟然?是 原来 才发现 [并也][不没未非] 不会 没问题 别[慌急担] 真[的是].{0,3}[吗么？] 只是`)}`,
+);
+const POINTS_AT_HEADLINE =
+  /^[^。]{0,30}(?:(?:这[一条则个]|这样[一的]|上述)[^。，]{0,4}(?:消息|说法|快讯|决定|假设|标题)|这样[反说写吗])|^这只?是/;
+const LEAST_RESTATED = 0.25;
+const OPENING = 140;
 /** A headline's own claim is in the first lines of its body. */
 const REACH = 1000;
 
@@ -59,6 +77,14 @@ function rebuts({ claim, marker, isDenial }: Rebuttal, headline: string, body: P
 const isRebutted = (headline: string, body: Prose): boolean =>
   rebuttalsOf(body).some((rebuttal) => rebuts(rebuttal, headline, body));
 
+/** A body that only talks about its headline, and with reservations: 【存款利率降至零】这是一个极端假设. */
+function isLeftInDoubt(headline: string, body: Prose): boolean {
+  const opening = body.after(0, OPENING);
+  if (QUALIFIED.test(headline) || NEGATED.test(headline)) return false;
+  const restated = sharedPairs(headline, pairsOf(opening)) / pairsOf(headline).size;
+  return RESERVATIONS.test(opening) && (restated < LEAST_RESTATED || POINTS_AT_HEADLINE.test(opening));
+}
+
 /** The words from elsewhere in the post that must be printed with a body or a headline that is shown whole. */
 export function frameOfWhole(post: WholePost, passage: number, shown: string): Excerpt | undefined {
   const verdicts = verdictsOn(post, passage);
@@ -75,7 +101,7 @@ export function allowsTitle(post: WholePost, passage: number, headline: string):
   if (frameOfWhole(post, passage, headline)) return false;
   if (GUARDED.test(text)) return true;
   const body = bodyOf(post, passage);
-  if (isRebutted(text, body)) return false;
+  if (isRebutted(text, body) || isLeftInDoubt(text, body)) return false;
   return (
     QUALIFIED.test(text) ||
     !body.find(UNCERTAINTIES).some((marker) => restates(text, body, reportAfter(body, marker)))

@@ -19,6 +19,7 @@ const NEEDS_A_SEQUEL = new RegExp(
 );
 const ADVERBIAL =
   /(?:[^最落背幕先然前0-9]后|[^小同及准临暂按实0-9]时|之前|以来|期间|之际|之下|过程中|情况下|背景下|的话|方面)$/;
+const ANNOUNCES = /(?:如下|的是|具体为)$/;
 
 const sequelOf = (prose: Prose, clause: Clause): Clause | undefined =>
   clause.end < clause.sentence.end ? prose.clauses[clause.index + 1] : undefined;
@@ -66,6 +67,7 @@ export const checkEnding: Check = (draft): Breach | undefined => {
   const isCutShort = end < clause.end;
   if (NEEDS_A_SEQUEL.test(last) && (isCutShort || (sequel && !/[的等]/.test(last))))
     return { rule: 'hanging', restore };
+  if (ANNOUNCES.test(prose.before(end, 4))) return { rule: 'hanging', restore };
   if (!sequel && !isCutShort) return undefined;
   if (ADVERBIAL.test(prose.before(end, 4))) return { rule: 'hanging', restore };
   // The head of a noun phrase comes after its 的.

@@ -8,7 +8,7 @@ const NOT_A_THING =
 const ANAPHOR = /^(?:[他她它其该此这本我你]|上述|自己|公司|双方|大家|所有)/;
 const SOMEONE_NEW = /^(?:其[中他余子女父母妻夫]|[他她其].{0,2}[儿妻夫父母妈爸友哥姐弟妹]|他人)/;
 const AGENT = new RegExp(
-  `(?:${PERSON}|.[人者员长局部院队军厂店校某国]|[^东南西北地上下前后远]方|公司|企业|集团|政府|银行|机构|平台|超市|商[场家户]|警察|民警|交警|[狗犬猫])$`,
+  `(?:${PERSON}|.[人者员长局部院队军厂店校某国]|..商|分子|团伙|[^东南西北地上下前后远]方|公司|企业|集团|政府|银行|机构|平台|超市|商[场家户]|警察|民警|交警|[狗犬猫])$`,
 );
 /** Predicates that jieba often takes for nouns. */
 export const BEFALLS = /^(?:涉嫌|因|去世|身亡|不幸|受伤|死亡|当众|获刑|落马|晋级|夺冠|发生)/;
@@ -55,9 +55,12 @@ function findSubject(prose: Prose, clause: Clause): Word[] {
     if (subject.length > 0 && (isFigure || BEFALLS.test(word.text) || opensPredicate(word))) return subject;
     if (isNoun(word) || word.tag === 'r') subject.push(word);
     // 路过的快递员: a verb before 的 only describes the subject.
+    else if (word.text === '有') continue;
     else if (word.tag === 'p' || (isVerb(word) && !/^[^了，]{0,3}的/.test(prose.after(word.end, 4)))) break;
   }
-  return [];
+  // jieba missed the verb, as in 电镀厂私设暗管, so the subject ends with its agent.
+  const agent = subject.findLastIndex((word) => AGENT.test(word.text) && word.end + 2 < clause.end);
+  return subject.slice(0, agent + 1);
 }
 
 /** The nouns and pronouns before a clause's predicate. None where the clause goes on with an earlier subject. */

@@ -2,11 +2,11 @@ import type { Draft } from '../draft.js';
 import { HEARSAY, UNCONFIRMED } from '../text/lexicon.js';
 import type { Prose } from '../text/prose.js';
 import { span } from '../text/span.js';
-import { DENIES, type Rebuttal } from './rebuttals.js';
+import { DENIES, type Rebuttal, REPLIES } from './rebuttals.js';
 import type { Tie } from './tie.js';
 
 const DOUBTS = new RegExp(UNCONFIRMED, 'g');
-const DOUBTED = new RegExp(`${UNCONFIRMED}|${HEARSAY}|疑|或|可能|称`);
+const DOUBTED = new RegExp(`${UNCONFIRMED}|${HEARSAY}|疑|或|可能|称|拟|[预草]案|计划`);
 
 function rebuttalTie(prose: Prose, { claim, marker, isDenial }: Rebuttal): Tie {
   const clause = prose.clauseAt(marker.start);
@@ -24,7 +24,8 @@ function rebuttalTie(prose: Prose, { claim, marker, isDenial }: Rebuttal): Tie {
     unless: (draft: Draft) => draft.says(DENIES),
     restore: [
       ...(withVoice ? [span(previous.start, clause.end)] : []),
-      ...restore,
+      // A reply without its voice would read as more of the claim.
+      ...(withVoice && !isDenial && REPLIES.test(previous.text) ? [] : restore),
       ...(isDenial ? [withCopula] : []),
     ],
   };

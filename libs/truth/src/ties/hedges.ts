@@ -20,8 +20,11 @@ const ORS = /或(?![者许将多少])/g;
 const FUTURES = new RegExp(FUTURE, 'g');
 const WISHES = new RegExp(WISH, 'g');
 const INTERROGATIVES = new RegExp(INTERROGATIVE, 'g');
-const PROPOSALS = new RegExp(`征求(?:社会|公众)?意见稿?|草案|送审稿|${DRAFTED}`, 'g');
-const PROPOSED = /征求.{0,2}意见|草案|送审稿|拟|或将|有望|建议/;
+const PROPOSALS = new RegExp(
+  `征求(?:社会|公众)?意见稿?|草案|送审稿|备选方案|待(?:讨论|审议)|听证会?|${DRAFTED}`,
+  'g',
+);
+const PROPOSED = /征求.{0,2}意见|听证|备选|讨论|审议|草案|送审稿|拟|或将|有望|建议/;
 const UNCERTAIN = new RegExp(`${WIDE_HEDGE}|可能|疑|或|计划|${PROPOSED.source}`);
 const UNREALIZED = new RegExp(`${UNCERTAIN.source}|将|[明后][天年日]|下[周月]|起`);
 const WISHED = new RegExp(`${WISH}|要|须|需|请`);
@@ -44,6 +47,13 @@ export function reachOf(prose: Prose, marker: Span): number {
 function hedge(rule: string, marker: Phrase, end: number, equivalent?: RegExp): Tie {
   const unless = equivalent && ((draft: Draft): boolean => draft.says(equivalent));
   return { rule, scope: span(marker.start, end), anchor: marker, unless };
+}
+
+/** 考虑关店，并退出东北: the second verb is under the same hedge. */
+function coordinatedEnd(prose: Prose, marker: Span): number {
+  const clause = prose.clauseAt(marker.start);
+  const next = clause.end < clause.sentence.end ? prose.clauses[clause.index + 1] : undefined;
+  return next && /^(?:并(?![未没不无非已])|进而|从而|以及|甚至)/.test(next.text) ? next.end : clause.end;
 }
 
 /** Before a later clause, the bare marker would seldom read as Chinese. */
@@ -103,7 +113,7 @@ export function hedgeTies(prose: Prose): Tie[] {
   const clauseEnd = ({ start }: Span): number => prose.clauseAt(start).end;
   return [
     ...prose.find(WIDE_HEDGES).flatMap((marker) => wideHedgeTies(prose, marker)),
-    ...prose.find(NARROW_HEDGES).map((marker) => hedge('hedge', marker, clauseEnd(marker))),
+    ...prose.find(NARROW_HEDGES).map((marker) => hedge('hedge', marker, coordinatedEnd(prose, marker))),
     ...prose
       .find(ORS)
       .filter((marker) => meansMay(prose, marker))
