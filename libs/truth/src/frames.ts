@@ -17,7 +17,7 @@ const MARKERS = {
 };
 /** People deny and doubt in more ways than a list of markers holds, so a remark with one of these is quoted whole. */
 const DISBELIEF = new RegExp(
-  anyOf(`[不太]可[能信] 怎么可能 不[相敢]?信 骗[人子局] 忽悠 扯[淡吧] [瞎胡][说扯编] 乱[说写传] 编的 假(?<![放请休度暑寒长婚产病].)(?![期日如]) [无没]有?[此这] 哪有 哪来的
+  anyOf(`[不太]可[能信] 怎么可能 不[相敢]?信 骗[人子局] 诈骗 从[未没] 忽悠 扯[淡吧] [瞎胡][说扯编] 乱[说写传] 编的 假(?<![放请休度暑寒长婚产病].)(?![期日如]) [无没]有?[此这] 哪有 哪来的
     没有?(?:[发听接收]|看到|影|根据|依据) 根本[就是]?[不没] 压根 并[不没未非] 搞错 [写说弄]错 有误 标题党 旧[闻图照] 年前的
     实锤 石锤 坐等 等个?(?:官方|通报|反转|辟谣|后续) 观望 子弹飞 真的[吗么] 真假 确定[吗么？?] 靠谱[吗么] 可疑 怀疑 离谱 不对[吧啊劲] 吹牛 胡诌 [求没]?来源 以官方.{0,4}为准 [没未]有?官宣`),
 );
@@ -33,6 +33,8 @@ const CARRIED = {
 const LEADING = /^(?:官方|已经?)?(?:辟谣|否认|造谣|编造|捏造|散布|网传|据传|网曝|据说|听说|疑似|拟|或将)/;
 const NEGATED = new RegExp(`${NEGATION}|正常`);
 const CONFIRMS = /(?:不是|并非)(?:谣|假)/;
+/** 这三条都是谣言 names no claim, however long it is. */
+const POINTS_AT_BODY = /^(?:这|以下|下列|下面)/;
 const LONGEST = 10;
 const SHORT_CLAUSES = /(?<![一-鿿\w])[一-鿿\w]{2,14}[？?]?(?![一-鿿\w])/g;
 /** A label with no more than this besides its marker names no claim of its own: 微博辟谣. */
@@ -74,7 +76,7 @@ function verdictsIn(excerpt: Excerpt, role: Role): Verdict[] {
     if (!found || (kind === 'hedge' && role === 'comment')) return [];
     const end = found.index + found[0].length;
     const start = Math.max(found.index, end - LONGEST);
-    const isBare = role === 'comment' || kind === 'fiction' || text.length - found[0].length <= BARE;
+    const isBare = role === 'comment' || kind === 'fiction' || POINTS_AT_BODY.test(text) || text.length - found[0].length <= BARE;
     return [
       { kind, role, frame: cut(start, end), claim: isBare ? undefined : claimBeside(text, start, end) },
     ];

@@ -44,6 +44,7 @@ function isSubordinate(draft: Draft, clause: Clause, end: number): boolean {
     .wordsIn(Math.max(clause.start, start, end - 40), end)
     .filter((word) => draft.touches(word));
   const conjunction = words.find(({ text }) => CONJUNCTION.test(text));
+  if (conjunction && /^(?:虽|尽管|不[仅但])/.test(conjunction.text)) return !/[但却仍还也更]/.test(draft.text);
   if (conjunction) return !MAIN_VERB.test(draft.textIn(span(conjunction.end + 1, end)));
   if (words.at(0)?.start !== clause.start || !PREPOSITION.test(words[0].text)) return false;
   const head = words.slice(words.findLastIndex(({ text }) => text === '的') + 1);

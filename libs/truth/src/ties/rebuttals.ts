@@ -17,11 +17,11 @@ export const REPLIES = new RegExp(`回应|声明|核实|求证|${CORRECTS.source
 const REVERSALS = new RegExp(
   `${anyOf('但 然而 不过 随后 后来 随即 很快 最终 二审 再审 现已 (?<![一-鿿])后')}[^。，]{0,16}?` +
     anyOf('改判 撤回 撤销 收回 叫停 取消 推翻 作废 反悔 改口 驳回 否决 更正 修正为 推迟 终止') +
-    '|更正|改判|订正|撤销原判|发回重审',
+    '|(?:成绩|资格|进球|冠军|结果)(?:随后)?被(?:取消|判无效|剥夺|吹掉)|更正|改判|订正|撤销原判|发回重审',
   'g',
 );
 const CORRECTIONS =
-  /(?:检测|鉴定|化验|核[实查]|查看|一查|查明)[^。]{0,14}?(?:只是|仅是|不过是|实为|其实是?|根本不是|并不是)/g;
+  /(?:检测|鉴定|化验|核[实查]|查看|一查|查明)[^。]{0,14}?(?:只是|仅是|不过是|实为|其实是?|根本不是|并不是)|才(?:知道|发现|得知)[^。，]{0,6}?是(?=[^。，]{0,4}[仿赝假])/g;
 /** The clause that a denial stands in may name who denies, and what: 网易辟谣…, …的说法不实. */
 const DENIES_WHAT_FOLLOWS = /^(?:否认|辟谣|造谣|谣传|误传|编造|捏造|杜撰|散布|不要[相轻]信|[别勿]轻?信)/;
 const ANAPHORIC =
@@ -32,7 +32,7 @@ const POINTS_BACK =
 const BACK_POINTERS = new RegExp(POINTS_BACK, 'g');
 /** What is faked is evidence, so the story that rests on it falls too. */
 const FAKED =
-  /摆拍|作秀|炒作|闹剧|误会|伪造|合成|P图|自导自演|虚惊|反转|被盗|无中生有|子虚乌有|[发出说提做]过|出台/;
+  /摆拍|编(?:出来)?的|假警|恶作剧|作秀|炒作|闹剧|误会|伪造|合成|P图|自导自演|虚惊|反转|被盗|无中生有|子虚乌有|[发出说提做]过|出台/;
 const REPORTED =
   /(?:针对|对于|关于|有关)[^。]{4,60}?(?:说法|消息|传闻|传言|报道|视频|信息|一事|言论)|(?<=[“「])[^“”]{4,60}[”」]的?(?:说法|消息|传闻|传言|视频|信息|截图|帖子|文章|图片|通知)|(?<=一[则段条张篇份])[^。，]{4,40}?的(?:消息|视频|信息|截图|帖子|文章|图片|通知)/g;
 const STATEMENTS = new RegExp(`${SPEECH_VERB}|显示|发现|通报|公告|证实|查明`, 'g');
@@ -115,8 +115,8 @@ const answers = (reply: string, claim: string): boolean =>
 
 function reversal(prose: Prose, found: Phrase): Rebuttal {
   const { start } = prose.clauseAt(found.start);
-  // A court overturns the whole case, which may have taken several sentences to tell.
-  const isRuling = /判|重审/.test(found.text);
+  // A court or a referee overturns the whole case, which may have taken several sentences to tell.
+  const isRuling = /判|重审|(?:成绩|资格|进球|冠军)被/.test(found.text);
   const claim = span(isRuling ? Math.max(0, start - REACH) : prose.clauseAt(start - 1).sentence.start, start);
   return {
     claim,
