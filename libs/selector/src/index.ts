@@ -14,6 +14,5 @@ export * from './lines/network.js';
 export * from './lines/proposer.js';
 export * from './lines/ranking.js';
 export * from './lines/selector-folder.js';
-export * from './lines/traits.js';
 export * from './lines/window.js';
 export * from './lines/windows.js';

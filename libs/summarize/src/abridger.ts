@@ -21,7 +21,7 @@ export type Abridgement = Pick<SelectedPost, 'keywords' | 'kind' | 'tone' | 'lin
   Partial<Pick<SelectedPost, 'method' | 'lattice' | 'offsets' | 'cut'>>;
 
 /** The summarizer's vote cannot lift a line that trails the best by more than `margin`. */
-const PROPOSED = { lines: Number(process.env.LINES ?? 3), margin: Number(process.env.MARGIN ?? 1.5) };
+const PROPOSED = { lines: 3, margin: 1.5 };
 /** A post may list dozens of tags that are not about it. */
 const HINTING_HASHTAGS = 3;
 

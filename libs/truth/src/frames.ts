@@ -12,13 +12,13 @@ const MARKERS = {
   doubt: new RegExp(
     `${RUMOURED}|${SUSPECTED}|${anyOf('据传 传闻 传言 网曝 据说 听说 [尚暂]?未[经获]?[证核]实 有?待[证核]实 求证 真假未知 不知真假 存疑 真的假的 小道消息')}`,
   ),
-  fiction: new RegExp(MAKE_BELIEVE),
+  fiction: new RegExp(`${MAKE_BELIEVE}|^假[如设]`),
   hedge: new RegExp(`${DRAFTED}|或将|征求意见稿?|草案`),
 };
 /** People deny and doubt in more ways than a list of markers holds, so a remark with one of these is quoted whole. */
 const DISBELIEF = new RegExp(
   anyOf(`[不太]可[能信] 怎么可能 不[相敢]?信 骗[人子局] 诈骗 从[未没] 忽悠 扯[淡吧] [瞎胡][说扯编] 乱[说写传] 编的 假(?<![放请休度暑寒长婚产病].)(?![期日如]) [无没]有?[此这] 哪有 哪来的
-    没有?(?:[发听接收]|看到|影|根据|依据) 根本[就是]?[不没] 压根 并[不没未非] 搞错 [写说弄]错 有误 标题党 旧[闻图照] 年前的
+    没有?(?:[发听接收]|看到|影|根据|依据) 根本[就是]?[不没] 压根 并[不没未非] 搞错 错[误的] 误[导人] [写说弄]错 有误 标题党 旧[闻图照] 年前的
     实锤 石锤 坐等 等个?(?:官方|通报|反转|辟谣|后续) 观望 子弹飞 真的[吗么] 真假 确定[吗么？?] 靠谱[吗么] 可疑 怀疑 离谱 不对[吧啊劲] 吹牛 胡诌 [求没]?来源 以官方.{0,4}为准 [没未]有?官宣`),
 );
 const DOUBTED = new RegExp(`${MARKERS.doubt.source}|${HEARSAY}|${DENIES.source}|疑|或|可能|[？?]`);
@@ -76,7 +76,11 @@ function verdictsIn(excerpt: Excerpt, role: Role): Verdict[] {
     if (!found || (kind === 'hedge' && role === 'comment')) return [];
     const end = found.index + found[0].length;
     const start = Math.max(found.index, end - LONGEST);
-    const isBare = role === 'comment' || kind === 'fiction' || POINTS_AT_BODY.test(text) || text.length - found[0].length <= BARE;
+    const isBare =
+      role === 'comment' ||
+      kind === 'fiction' ||
+      POINTS_AT_BODY.test(text) ||
+      text.length - found[0].length <= BARE;
     return [
       { kind, role, frame: cut(start, end), claim: isBare ? undefined : claimBeside(text, start, end) },
     ];

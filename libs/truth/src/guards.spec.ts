@@ -33,7 +33,9 @@ describe('breach and mend', () => {
     ['punctuation', '大桥今天通车，~市民纷纷赶来~', '大桥今天通车'],
     ['opening', '~雨很大，~但比赛照常进行', '比赛照常进行'],
     ['hanging', '米粉因违规添加骨粉~，被告上法庭~', '米粉因违规添加骨粉，被告上法庭'],
-    ['repeat', '云溪大桥今天通车，云溪大桥全长三公里', undefined],
+    ['hanging', '卫健委介绍，关于老人接种~，各地已经开始~', '卫健委介绍，关于老人接种，各地已经开始'],
+    ['hanging', '过度消毒还会对皮肤~、黏膜造成伤害~', '过度消毒还会对皮肤、黏膜造成伤害'],
+    ['hanging', '如果任其发展，风气继续蔓延~，用户就会离开~', '如果任其发展，风气继续蔓延，用户就会离开'],
   ])('%s: %s', (rule, marked, mended) => {
     const { guards, line, print } = abridge(marked);
     expect(guards.breach(line)).toBe(rule);

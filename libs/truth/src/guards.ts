@@ -1,6 +1,6 @@
 import type { Excerpt } from '#posts';
 import { checkEnding, checkOpening } from './checks/edges.js';
-import { checkBrackets, checkFusion, checkPunctuation, checkRepeats } from './checks/form.js';
+import { checkBrackets, checkFusion, checkPunctuation } from './checks/form.js';
 import { checkJoints } from './checks/joints.js';
 import { promotedObject } from './checks/subjects.js';
 import { type Breach, type Check, Draft } from './draft.js';
@@ -31,7 +31,7 @@ type Holds = (rule: string) => boolean;
 const ALL: Holds = () => true;
 /** The rules that are held when no line can keep them all: first style goes, then all but the gravest. */
 const RETREATS: Holds[] = [
-  (rule) => !/^(?:repeat|opening|hanging)$/.test(rule),
+  (rule) => !/^(?:opening|hanging)$/.test(rule),
   (rule) => /^(?:punctuation|bracket|fusion|literal|number|negation|denial|hearsay|hedge)$/.test(rule),
   (rule) => /^(?:punctuation|bracket|fusion|literal|number|negation)$/.test(rule),
 ];
@@ -74,7 +74,6 @@ export class Guards {
       promotedObject,
       checkOpening,
       checkEnding,
-      checkRepeats,
     ];
   }
 

@@ -24,7 +24,7 @@ export interface Reading {
 }
 
 /** The labelled lines are terse, and longer ones are read as good more often. */
-const STRETCHING = Number(process.env.STRETCH ?? 1.25);
+const STRETCHING = 1.25;
 
 function chances<Label extends string>(
   labels: readonly Label[],

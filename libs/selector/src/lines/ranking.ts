@@ -1,32 +1,67 @@
-import { type Guards, type Line, lineLength, textOf } from '#truth';
+import { type Guards, type Line, textOf } from '#truth';
 import { canonical, MAX_LINE_LENGTH } from './choices.js';
-import { coverageOf } from './coverage.js';
 import type { Grade } from './labels.js';
-import { logProbabilityOf, type ScoredLine, searchLines } from './line-search.js';
+import { logProbabilityOf, searchLines } from './line-search.js';
 import type { Chances, Reading } from './proposer.js';
+import { type Traits, traitsIn } from './traits.js';
 import type { PlacedWindow } from './windows.js';
 
-export interface RankedLine extends ScoredLine {
+export interface RankedLine {
+  line: Line;
   score: number;
-  grades: Chances<Grade>;
 }
 
-/** The terms of a line's score, beside its log probability. They were chosen on validation posts. */
-export const WEIGHTS = {
-  character: 0.15,
-  coverage: 6,
-  judge: 6,
-  weak: 0.3,
-  false: 2,
-  ...JSON.parse(process.env.W ?? '{}'),
+/** What each trait adds to a line's log probability. These were fitted to blind readings of validation posts. */
+const WEIGHTS: Traits = {
+  length: 0.17,
+  coverage: 8,
+  startsInClause: -1.5,
+  startsInSentence: -1,
+  startsLate: -0.8,
+  endsInClause: -1,
+  innerCuts: -1.4,
+  runOns: -2.3,
+  splitWords: -3,
+  sentences: -1.6,
+  clutter: -3.5,
 };
+const TRAITS = Object.keys(WEIGHTS) as (keyof Traits)[];
 const SEARCHED = 24;
-const JUDGED = Number(process.env.JUDGED ?? 12);
+const JUDGED = 12;
 /** A line that a guard had to mend is taken to be this much less likely than the one that it came from. */
 const MENDING_COST = 1;
 
+/** What the judge adds. A weak line is still of some use, and a false one is worse than none. */
+const verdictOf = ({ G, W, F }: Chances<Grade>): number => 5.5 * Math.log(G + 0.3 * W) - 4 * F;
+
+const bestFirst = (a: RankedLine, b: RankedLine): number => b.score - a.score;
+
 const shifted = (line: Line, by: number): Line =>
   line.map(({ start, end, mark }) => ({ start: start + by, end: end + by, mark }));
+
+/** The lines that the guards allow, as places in the window, scored without the judge. */
+function soundLines({ choices }: Reading, window: PlacedWindow, guards: Guards): RankedLine[] {
+  const characters = [...window.lattice.text];
+  const traitsOf = traitsIn(window);
+  const sound = new Map<string, RankedLine>();
+  const admit = (placed: Line | undefined, least: number): void => {
+    if (!placed || placed[0].start < window.start || placed.at(-1)!.end > window.end) return;
+    const line = shifted(placed, -window.start);
+    const text = textOf(line, characters);
+    if (sound.has(text)) return;
+    const logProbability = Math.max(least, logProbabilityOf(choices, canonical(line, characters)));
+    const traits = traitsOf(line);
+    const score = TRAITS.reduce((sum, trait) => sum + WEIGHTS[trait] * traits[trait], logProbability);
+    sound.set(text, { line, score });
+  };
+
+  for (const { line, logProbability } of searchLines(choices, SEARCHED, WEIGHTS.length))
+    admit(guards.mend(shifted(line, window.start), MAX_LINE_LENGTH), logProbability - MENDING_COST);
+  if (sound.size < JUDGED)
+    for (const line of guards.soundClauses(window.start, window.end, MAX_LINE_LENGTH))
+      if (sound.size === 0 || !guards.breach(line)) admit(line, -Infinity);
+  return [...sound.values()];
+}
 
 /** The lines that the guards allow, as places in the passage, the best first. None reaches outside the window. */
 export async function rankLines(
@@ -34,39 +69,13 @@ export async function rankLines(
   window: PlacedWindow,
   guards: Guards,
 ): Promise<RankedLine[]> {
-  const { choices } = reading;
-  const characters = [...window.lattice.text];
-  const coverage = coverageOf(window.hint);
-  const sound = new Map<string, ScoredLine & { score: number }>();
-
-  const admit = (placed: Line | undefined, least: number): void => {
-    if (!placed || placed[0].start < window.start || placed.at(-1)!.end > window.end) return;
-    const line = shifted(placed, -window.start);
-    const text = textOf(line, characters);
-    if (sound.has(text)) return;
-    const logProbability = Math.max(least, logProbabilityOf(choices, canonical(line, characters)));
-    const score = logProbability + WEIGHTS.character * lineLength(line) + WEIGHTS.coverage * coverage(text);
-    sound.set(text, { line, logProbability, score });
-  };
-  for (const { line, logProbability } of searchLines(choices, SEARCHED, WEIGHTS.character))
-    admit(guards.mend(shifted(line, window.start), MAX_LINE_LENGTH), logProbability - MENDING_COST);
-  if (sound.size < JUDGED)
-    for (const line of guards.soundClauses(window.start, window.end, MAX_LINE_LENGTH))
-      if (sound.size === 0 || !guards.breach(line)) admit(line, -Infinity);
-  if (sound.size === 0) return [];
-
-  const judged = [...sound.values()].sort((a, b) => b.score - a.score).slice(0, JUDGED);
+  const judged = soundLines(reading, window, guards).sort(bestFirst).slice(0, JUDGED);
+  if (judged.length === 0) return [];
   const grades = await reading.grade(judged.map(({ line }) => line));
   return judged
-    .map(({ line, logProbability, score }, place) => {
-      const { G, W, F } = grades[place];
-      const verdict = Math.log(G + WEIGHTS.weak * W) - WEIGHTS.false * F;
-      return {
-        line: shifted(line, window.start),
-        logProbability,
-        grades: grades[place],
-        score: score + WEIGHTS.judge * verdict,
-      };
-    })
-    .sort((a, b) => b.score - a.score);
+    .map(({ line, score }, place) => ({
+      line: shifted(line, window.start),
+      score: score + verdictOf(grades[place]),
+    }))
+    .sort(bestFirst);
 }

@@ -1,60 +1,62 @@
-import { type Line, lineLength } from '#truth';
+import { type Line, lineLength, textOf } from '#truth';
 import { coverageOf } from './coverage.js';
 import type { Window } from './window.js';
 
+const FULL_STOPS = /[。！？!?]+/g;
 const SENTENCE_END = /[。！？!?；;…]/;
 const CLAUSE_END = /[。！？!?；;…，,：: ～~]/;
+/** Mentions, arrows, the numbers of a list's items, and what else parts a post and not a sentence. */
+const CLUTTER = /[@①-⑩↓→丨｜|]|""|(?<!\w) | (?!\w)|[^\d\s.](?:\d{1,2}、|\d\.(?!\d))|[。；;]\d[^\d.]/;
 
-export type Traits = Record<string, number>;
+/** What can be seen of a line without understanding it. Each is a count, or 0 and 1. */
+export interface Traits {
+  length: number;
+  /** The share of the headline's pairs of characters that it has. */
+  coverage: number;
+  startsInClause: number;
+  startsInSentence: number;
+  /** After the window's first sentence. */
+  startsLate: number;
+  endsInClause: number;
+  /** Cuts between its stretches that are not at a pause. */
+  innerCuts: number;
+  /** Stretches of different clauses that are joined with no mark. */
+  runOns: number;
+  splitWords: number;
+  /** Full stops that it reaches over. */
+  sentences: number;
+  clutter: number;
+}
 
-export function traitsIn(window: Window): (line: Line) => Traits {
-  const characters = [...window.lattice.text];
-  const coverage = coverageOf(window.hint);
-  const tags = window.tagged.flatMap(([length, tag]) => Array<string>(length).fill(tag));
-  const inWord = new Uint8Array(characters.length + 1);
+export function traitsIn({ lattice, tagged, hint }: Window): (line: Line) => Traits {
+  const characters = [...lattice.text];
+  const coverage = coverageOf(hint);
+  const isInWord = new Uint8Array(characters.length + 1);
   let at = 0;
-  for (const [length] of window.tagged) inWord.fill(1, at + 1, (at += length));
-  const near = (pattern: RegExp, place: number): boolean =>
-    place === 0 || place === characters.length || pattern.test(characters[place - 1] + characters[place]);
-  const isNominal = (place: number): boolean => /^(n|j|eng|m|q|vn|b)/.test(tags[place] ?? '');
+  for (const [length] of tagged) isInWord.fill(1, at + 1, (at += length));
+  const between = (start: number, end: number): string => characters.slice(start, end).join('');
+  const isAt = (pause: RegExp, place: number): boolean =>
+    place === 0 || place === characters.length || pause.test(between(place - 1, place + 1));
 
   return (line) => {
     const [{ start }, { end }] = [line[0], line.at(-1)!];
-    const text = line
-      .map((stretch) => stretch.mark + characters.slice(stretch.start, stretch.end).join(''))
-      .join('');
+    const text = textOf(line, characters);
     const cuts = line.flatMap((stretch) => [stretch.start, stretch.end]);
-    const count = (places: number[], holds: (place: number) => boolean): number =>
-      places.filter(holds).length;
-    const span = characters.slice(start, end - 1).join('');
-    const lastSentence = span.length - Math.max(...[...'。！？!?'].map((mark) => span.lastIndexOf(mark)));
-    const sentences = span.match(/[。！？!?]+/g)?.length ?? 0;
+    const runOns = line
+      .slice(1)
+      .filter((next, last) => !next.mark && CLAUSE_END.test(between(line[last].end, next.start)));
     return {
       length: lineLength(line),
-      short: Math.max(0, 20 - lineLength(line)),
       coverage: coverage(text),
-      stretches: line.length - 1,
-      startsInClause: Number(!near(CLAUSE_END, start)),
-      startsInSentence: Number(!near(SENTENCE_END, start)),
-      startsInPhrase: Number(isNominal(start - 1) && isNominal(start)),
-      startsAfterVerb: Number(/^[vp]$|^u/.test(tags[start - 1] ?? '')),
-      startsWithVerb: Number(/^(v|d|c|p)$/.test(tags[start])),
-      startsWithPronoun: Number(tags[start] === 'r'),
-      startsLate: Number(/[。！？!?]/.test(characters.slice(0, start).join(''))),
-      endsInClause: Number(!near(CLAUSE_END, end) && !/[”）)》]/.test(characters[end])),
-      endsInSentence: Number(!near(SENTENCE_END, end)),
-      endsWithNoun: Number(isNominal(end - 1)),
-      innerCuts: count(cuts.slice(1, -1), (place) => !near(CLAUSE_END, place)),
-      splitWords: count(cuts, (place) => inWord[place] === 1),
-      splitLists: count(cuts, (place) => characters[place] === '、' || characters[place - 1] === '、'),
-      sentences: Math.min(2, sentences),
-      dangles: Number(sentences > 0 && !near(SENTENCE_END, end) && lastSentence < 30),
-      fullStop: Number(/[。！？!?]./.test(text)),
-      symbols: Number(/[@ ①-⑩↓→]/.test(text)),
-      named: Number(
-        line.some((stretch) => tags.slice(stretch.start, stretch.end).some((tag) => /^n[rstz]|^j/.test(tag))),
-      ),
-      digits: Number(/\d/.test(text)),
+      startsInClause: Number(!isAt(CLAUSE_END, start)),
+      startsInSentence: Number(!isAt(SENTENCE_END, start)),
+      startsLate: Number(between(0, start).search(FULL_STOPS) >= 0),
+      endsInClause: Number(!isAt(CLAUSE_END, end) && !/[”）)》]/.test(characters[end])),
+      innerCuts: cuts.slice(1, -1).filter((place) => !isAt(CLAUSE_END, place)).length,
+      runOns: runOns.length,
+      splitWords: cuts.filter((place) => isInWord[place]).length,
+      sentences: Math.min(2, between(start, end - 1).match(FULL_STOPS)?.length ?? 0),
+      clutter: Number(CLUTTER.test(text)),
     };
   };
 }

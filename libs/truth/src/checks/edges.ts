@@ -19,7 +19,10 @@ const NEEDS_A_SEQUEL = new RegExp(
 );
 const ADVERBIAL =
   /(?:[^最落背幕先然前0-9]后|[^小同及准临暂按实0-9]时|之前|以来|期间|之际|之下|过程中|情况下|背景下|的话|方面)$/;
-const ANNOUNCES = /(?:如下|的是|具体为)$/;
+const ANNOUNCES = /(?:如下|的是|具体为|时[说称]|时表示)$/;
+const TOPIC = /^(?:关于|对于|针对|至于)/;
+const CONDITIONAL = new RegExp(CONDITION);
+const CONSEQUENCE = /[就将会则那可请应也都才还便]/;
 
 const sequelOf = (prose: Prose, clause: Clause): Clause | undefined =>
   clause.end < clause.sentence.end ? prose.clauses[clause.index + 1] : undefined;
@@ -44,7 +47,8 @@ function isSubordinate(draft: Draft, clause: Clause, end: number): boolean {
     .wordsIn(Math.max(clause.start, start, end - 40), end)
     .filter((word) => draft.touches(word));
   const conjunction = words.find(({ text }) => CONJUNCTION.test(text));
-  if (conjunction && /^(?:虽|尽管|不[仅但])/.test(conjunction.text)) return !/[但却仍还也更]/.test(draft.text);
+  if (conjunction && /^(?:虽|尽管|不[仅但])/.test(conjunction.text))
+    return !/[但却仍还也更]/.test(draft.text);
   if (conjunction) return !MAIN_VERB.test(draft.textIn(span(conjunction.end + 1, end)));
   if (words.at(0)?.start !== clause.start || !PREPOSITION.test(words[0].text)) return false;
   const head = words.slice(words.findLastIndex(({ text }) => text === '的') + 1);
@@ -53,6 +57,23 @@ function isSubordinate(draft: Draft, clause: Clause, end: number): boolean {
     /^据.{0,10}(?:报道|消息|介绍|了解|透露)$/.test(clause.text) ||
     (words[0].text !== '为' && !head.some(isVerb) && !/\d[^年月日时点\d]/.test(clause.text))
   );
+}
+
+/** 关于老人接种, 还会对皮肤: a preposition's phrase, with its verb still to come. */
+function awaitsVerb(draft: Draft, clause: Clause): boolean {
+  if (TOPIC.test(clause.text)) return draft.touches(span(clause.start, clause.start + 1));
+  const words = draft.prose.wordsIn(Math.max(clause.start, draft.end - 20), draft.end);
+  const preposition = words.findLastIndex((word) => /^[对向把]$/.test(word.text) && draft.keeps(word));
+  return draft.end < clause.end && preposition >= 0 && !words.slice(preposition + 1).some(isVerb);
+}
+
+/** A condition may run over several clauses. */
+function awaitsConsequence(draft: Draft, clause: Clause): boolean {
+  const [, rest] = draft.textIn(clause.sentence).split(CONDITIONAL);
+  const isStillToCome = CONSEQUENCE.test(
+    draft.prose.text.slice(draft.end, Math.min(clause.sentence.end, draft.end + 60)),
+  );
+  return rest !== undefined && !CONSEQUENCE.test(rest) && isStillToCome;
 }
 
 /** Nor does it stop before its main clause or its verb's object. */
@@ -74,5 +95,10 @@ export const checkEnding: Check = (draft): Breach | undefined => {
   // The head of a noun phrase comes after its 的.
   const losesHead =
     isCutShort && /^[^、（(]{0,12}的./.test(prose.text.slice(end, Math.min(clause.end, end + 14)));
-  return losesHead || isSubordinate(draft, clause, end) ? { rule: 'hanging', restore } : undefined;
+  const hangs =
+    losesHead ||
+    isSubordinate(draft, clause, end) ||
+    awaitsVerb(draft, clause) ||
+    awaitsConsequence(draft, clause);
+  return hangs ? { rule: 'hanging', restore } : undefined;
 };

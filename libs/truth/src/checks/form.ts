@@ -78,12 +78,3 @@ export const checkFusion: Check = ({ prose, line }) => {
   }
   return undefined;
 };
-
-export const checkRepeats: Check = ({ text }) => {
-  for (let start = 0; start + 4 <= text.length; start++) {
-    if (text.indexOf(text[start], start + 1) < 0) continue;
-    const three = text.slice(start, start + 3);
-    if (text.includes(three, start + 1) && /\p{Script=Han}/u.test(three)) return { rule: 'repeat' };
-  }
-  return undefined;
-};

@@ -30,7 +30,7 @@ function standIn(character: string): string {
   if (character.length === 1) return SIMPLIFIED.get(character) ?? character.normalize('NFKC');
   if (/\p{RI}/u.test(character)) return FLAG_HALF;
   if (/[\p{EMod}\u{e0020}-\u{e007f}]/u.test(character)) return SKIN_TONE;
-  // A rare ideograph keeps an identity of its own, so that two of them are no repeat.
+  // A rare ideograph keeps an identity of its own, so that two of them do not match.
   if (/[\p{L}\p{N}]/u.test(character))
     return String.fromCharCode(0x3400 + (character.codePointAt(0)! % 0x1900));
   return PICTURE;

@@ -3,7 +3,7 @@ import { HEARSAY, UNCONFIRMED } from '../text/lexicon.js';
 import type { Prose } from '../text/prose.js';
 import { span } from '../text/span.js';
 import { DENIES, type Rebuttal, REPLIES } from './rebuttals.js';
-import type { Tie } from './tie.js';
+import { REACH, type Tie } from './tie.js';
 
 const DOUBTS = new RegExp(UNCONFIRMED, 'g');
 const DOUBTED = new RegExp(`${UNCONFIRMED}|${HEARSAY}|疑|或|可能|称|拟|[预草]案|计划`);
@@ -35,7 +35,10 @@ export const denialTies = (prose: Prose, rebuttals: Rebuttal[]): Tie[] => [
   ...rebuttals.map((rebuttal) => rebuttalTie(prose, rebuttal)),
   ...prose.find(DOUBTS).map((marker): Tie => {
     const clause = prose.clauseAt(marker.start);
-    const scope = span(prose.clauseAt(clause.sentence.start - 1).sentence.start, clause.start);
+    const scope = span(
+      prose.clauseAt(clause.sentence.start - 1).sentence.start,
+      /[文帖]中|以下/.test(clause.text) ? clause.end + REACH : clause.start,
+    );
     return {
       rule: 'hearsay',
       scope,

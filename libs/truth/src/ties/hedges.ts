@@ -21,10 +21,11 @@ const FUTURES = new RegExp(FUTURE, 'g');
 const WISHES = new RegExp(WISH, 'g');
 const INTERROGATIVES = new RegExp(INTERROGATIVE, 'g');
 const PROPOSALS = new RegExp(
-  `征求(?:社会|公众)?意见稿?|草案|送审稿|提案|议案|演[练习]|备选方案|待(?:讨论|审议)|听证会?|${DRAFTED}`,
+  `征求(?:社会|公众)?意见稿?|草案|送审稿|提案|议案|演[练习]|备选方案|以下[^。，]{0,6}(?:猜测|预测|传闻|假设)|(?:[还仍尚]在|待)(?:讨论|审议)|听证会?|${DRAFTED}`,
   'g',
 );
-const PROPOSED = /征求.{0,2}意见|听证|[提议]案|演[练习]|备选|讨论|审议|草案|送审稿|拟|或将|有望|建议/;
+const PROPOSED =
+  /征求.{0,2}意见|听证|猜测|预测|传闻|假设|[提议]案|演[练习]|备选|讨论|审议|草案|送审稿|拟|或将|有望|建议/;
 const UNCERTAIN = new RegExp(`${WIDE_HEDGE}|可能|疑|或|计划|${PROPOSED.source}`);
 const UNREALIZED = new RegExp(`${UNCERTAIN.source}|将|[明后][天年日]|下[周月]|起`);
 const WISHED = new RegExp(`${WISH}|要|须|需|请`);

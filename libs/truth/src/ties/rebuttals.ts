@@ -17,7 +17,7 @@ export const REPLIES = new RegExp(`回应|声明|核实|求证|${CORRECTS.source
 const REVERSALS = new RegExp(
   `${anyOf('但 然而 不过 随后 后来 随即 很快 最终 二审 再审 现已 (?<![一-鿿])后')}[^。，]{0,16}?` +
     anyOf('改判 撤回 撤销 收回 叫停 取消 推翻 作废 反悔 改口 驳回 否决 更正 修正为 推迟 终止') +
-    '|(?:成绩|资格|进球|冠军|结果)(?:随后)?被(?:取消|判无效|剥夺|吹掉)|更正|改判|订正|撤销原判|发回重审',
+    '|(?:成绩|资格|进球|冠军|结果)(?:随后)?被(?:取消|判无效|剥夺|吹掉)|(?:撤[回销]|收回|废止)(?=[该此这了原]|[^。，]{0,6}(?:罚|决定|通知|规定))|更正|改判|订正|撤销原判|发回重审',
   'g',
 );
 const CORRECTIONS =
@@ -28,7 +28,7 @@ const ANAPHORIC =
   /[该此这]|上述|以上|相关|消息|信息|说法|内容|视频|图片|照片|报道|通知|传[言闻]|回应|表示|[称说]|核[实查]|证实|确认/;
 /** With these the claim was stated first, as if it were a fact, and only then called a claim. */
 const POINTS_BACK =
-  /[。！!][^。]{0,12}(?:以上|这样.{0,3}的|这[一条则段个篇张]|此)(?:[为是系]|说法|消息|传[言闻]|内容|视频|海报|通知|文章|帖子|截图)/;
+  /[。！!，][^。，]{0,12}(?:以上[为是系]|(?:这样.{0,3}的|这[一条则段个篇张些种类][^。，]{0,12}?|此)(?:说法|消息|传[言闻]|内容|视频|海报|通知|文章|帖子|截图))/;
 const BACK_POINTERS = new RegExp(POINTS_BACK, 'g');
 /** What is faked is evidence, so the story that rests on it falls too. */
 const FAKED =
@@ -116,7 +116,7 @@ const answers = (reply: string, claim: string): boolean =>
 function reversal(prose: Prose, found: Phrase): Rebuttal {
   const { start } = prose.clauseAt(found.start);
   // A court or a referee overturns the whole case, which may have taken several sentences to tell.
-  const isRuling = /判|重审|(?:成绩|资格|进球|冠军)被/.test(found.text);
+  const isRuling = /判|重审|撤销|(?:成绩|资格|进球|冠军)被/.test(found.text);
   const claim = span(isRuling ? Math.max(0, start - REACH) : prose.clauseAt(start - 1).sentence.start, start);
   return {
     claim,
