@@ -48,6 +48,7 @@ it('gives any post stretches of itself, in order, in 1 to 40 characters', async 
 describe('finds the news', () => {
   it.each([
     ['past the first window', GREETING + NEWS, true],
+    ['in the last words', `${GREETING}好了，不闲聊了。${NEWS.slice(0, 34)}`, true],
     ['far past it', GREETING.repeat(40) + NEWS + GREETING, true],
     [
       'in a quoted post',

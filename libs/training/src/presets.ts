@@ -109,5 +109,5 @@ export const ABRIDGING_SEARCH: Partial<SearchSettings> = {
   minLength: 1,
   maxLength: MAX_LINE_LENGTH,
   salience: 0,
-  vote: 0.1,
+  vote: 0.5,
 };

@@ -7,7 +7,7 @@ import { DENIES } from './ties/rebuttals.js';
 
 const MARKERS = {
   denial: new RegExp(
-    `真相来了|一辟|(?:这是|纯属|已经?|官方|消息)?${DENIES.source}(?:信息|消息)?|^(?:这是|太)?假了?(?![一-鿿])|[别勿]再?[传转]了|(?<![一-鿿])(?:这是)?(?:P的|摆拍|旧闻|并没有|没有的)`,
+    `真相来了|一辟|(?:这是|纯属|已经?|官方|消息)?${DENIES.source}(?:信息|消息)?|^(?:这是|太)?假了?(?![一-鿿])|(?:[别勿]|不[用要])再?[传转]了|不[用要]再[传转]|(?<![一-鿿])(?:这是)?(?:P的|摆拍|旧闻|并没有|没有的)`,
   ),
   doubt: new RegExp(
     `${RUMOURED}|${SUSPECTED}|${anyOf('据传 传闻 传言 网曝 据说 听说 [尚暂]?未[经获]?[证核]实 有?待[证核]实 求证 真假未知 不知真假 存疑 真的假的 小道消息')}`,
@@ -34,7 +34,7 @@ const LEADING = /^(?:官方|已经?)?(?:辟谣|否认|造谣|编造|捏造|散�
 const NEGATED = new RegExp(`${NEGATION}|正常`);
 const CONFIRMS = /(?:不是|并非)(?:谣|假)/;
 /** 这三条都是谣言 names no claim, however long it is. */
-const POINTS_AT_BODY = /^(?:这|以下|下列|下面)/;
+const POINTS_AT_BODY = /(?<![一-鿿])(?:这|以下|下列|下面)/;
 const LONGEST = 10;
 const SHORT_CLAUSES = /(?<![一-鿿\w])[一-鿿\w]{2,14}[？?]?(?![一-鿿\w])/g;
 /** A label with no more than this besides its marker names no claim of its own: 微博辟谣. */

@@ -19,6 +19,7 @@ const WEIGHTS: Traits = {
   startsInSentence: -1,
   startsLate: -0.8,
   endsInClause: -1,
+  joints: -1,
   innerCuts: -1.4,
   runOns: -2.3,
   splitWords: -3,
@@ -31,8 +32,8 @@ const JUDGED = 12;
 /** A line that a guard had to mend is taken to be this much less likely than the one that it came from. */
 const MENDING_COST = 1;
 
-/** What the judge adds. A weak line is still of some use, and a false one is worse than none. */
-const verdictOf = ({ G, W, F }: Chances<Grade>): number => 5.5 * Math.log(G + 0.3 * W) - 4 * F;
+/** What the judge adds. A weak line is still of some use, and a garbled or false one is worse than none. */
+const verdictOf = ({ G, W, X, F }: Chances<Grade>): number => 5.5 * Math.log(G + 0.3 * W) - 5 * X - 4 * F;
 
 const bestFirst = (a: RankedLine, b: RankedLine): number => b.score - a.score;
 

@@ -18,6 +18,7 @@ export interface Traits {
   /** After the window's first sentence. */
   startsLate: number;
   endsInClause: number;
+  joints: number;
   /** Cuts between its stretches that are not at a pause. */
   innerCuts: number;
   /** Stretches of different clauses that are joined with no mark. */
@@ -52,6 +53,7 @@ export function traitsIn({ lattice, tagged, hint }: Window): (line: Line) => Tra
       startsInSentence: Number(!isAt(SENTENCE_END, start)),
       startsLate: Number(between(0, start).search(FULL_STOPS) >= 0),
       endsInClause: Number(!isAt(CLAUSE_END, end) && !/[”）)》]/.test(characters[end])),
+      joints: line.length - 1,
       innerCuts: cuts.slice(1, -1).filter((place) => !isAt(CLAUSE_END, place)).length,
       runOns: runOns.length,
       splitWords: cuts.filter((place) => isInWord[place]).length,

@@ -55,7 +55,7 @@ function* windowsIn({
 
     const lattice = { text: characters.slice(start, end).join(''), words: spans };
     yield { lattice, tagged: tags, start, end };
-    if (end === characters.length) return;
+    if (end - start === characters.length) return;
     start += strideOf(lattice.text);
   }
 }
