@@ -132,7 +132,7 @@ export class Searcher {
       rules,
       new Salience(tokens, keywordScores),
       // Every proposal is followed to its end, however unlikely.
-      proposals ? { ...settings, margin: Infinity } : settings,
+      proposals ? { ...settings, margin: Infinity, beam: Infinity } : settings,
     );
     if (encodeOnly) search.ready = [];
     return search;

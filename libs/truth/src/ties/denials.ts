@@ -21,7 +21,8 @@ function rebuttalTie(prose: Prose, { claim, marker, isDenial }: Rebuttal): Tie {
     rule: isDenial ? 'denial' : 'overturned',
     scope: claim,
     anchor: marker,
-    unless: (draft: Draft) => draft.says(DENIES),
+    // Of the frames, only 辟谣 reads as well as the post's own sentence of denial.
+    unless: (draft: Draft) => DENIES.test(draft.text) || draft.frame.includes('辟谣'),
     restore: [
       ...(withVoice ? [span(previous.start, clause.end)] : []),
       // A reply without its voice would read as more of the claim.
