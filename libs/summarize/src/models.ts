@@ -5,7 +5,13 @@ import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { selectorFiles } from '#selector';
 import { FORMATS, readConfig, readVersion } from '#lccn';
-import { type SelectedPost, type SelectorName, SELECTORS } from './types.js';
+import {
+  type BySelector,
+  type ModelDescription,
+  type SelectedPost,
+  type SelectorName,
+  SELECTORS,
+} from './types.js';
 
 export const PACKAGE_ROOT = dirname(createRequire(import.meta.url).resolve('#package.json'));
 /** The default model, and the one that writes freely. */
@@ -13,19 +19,6 @@ export const BUNDLED_MODELS = {
   abridging: join(PACKAGE_ROOT, 'models', 'lccn-abridge'),
   free: join(PACKAGE_ROOT, 'models', 'lccn-small'),
 };
-
-type BySelector = Record<SelectorName, string>;
-
-export interface ModelDescription {
-  folder: string;
-  /** With its default selector. */
-  version: string;
-  versions: BySelector;
-  defaultSelector: SelectorName;
-  /** For a model that abridges: a hash of the network that proposes the lines under each selector. */
-  proposers?: BySelector;
-  segmenters: string[];
-}
 
 function hashOf(contents: (string | Buffer)[]): string {
   return contents

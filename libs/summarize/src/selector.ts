@@ -2,9 +2,10 @@ import { openEngine } from '#tensor';
 import { type Keyword, type KeywordScorer, openBertSelector, openTfidf } from '#selector';
 import { openSegmenters, type Segmenter } from '#lattice';
 import { openAbridger } from './abridger.js';
-import { describeModel, type ModelDescription, selectorFolder } from './models.js';
+import { describeModel, selectorFolder } from './models.js';
 import { preparePost } from './prepare-post.js';
 import type {
+  ModelDescription,
   PreparedPost,
   SelectedPost,
   Selector,

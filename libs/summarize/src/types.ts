@@ -3,7 +3,6 @@ import type { EngineSettings } from '#tensor';
 import type { Lattice, TaggedWord } from '#lattice';
 import type { SearchSettings } from '#lccn';
 import type { Excerpt } from '#posts';
-import type { ModelDescription } from './models.js';
 import type { SELECTORS } from './settings.js';
 
 export { type Kind, KINDS, type Tone, TONES, WINDOW } from '#selector';
@@ -13,6 +12,19 @@ export type { Keyword };
 
 export type SelectorName = (typeof SELECTORS)[number];
 export type Method = 'lccn' | 'verbatim' | 'skipped';
+
+export type BySelector = Record<SelectorName, string>;
+
+export interface ModelDescription {
+  folder: string;
+  /** With its default selector. */
+  version: string;
+  versions: BySelector;
+  defaultSelector: SelectorName;
+  /** For a model that abridges: a hash of the network that proposes the lines under each selector. */
+  proposers?: BySelector;
+  segmenters: string[];
+}
 
 export interface PostText {
   text: string;

@@ -2,9 +2,10 @@ import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { tokenCount } from '#lattice';
 import { Pool, type PoolSettings, PostInferenceError, type RunOptions } from '#workers';
-import { describeModel, type ModelDescription } from '../models.js';
+import { describeModel } from '../models.js';
 import { openSelector } from '../selector.js';
 import type {
+  ModelDescription,
   Device,
   PreparedPost,
   SelectedPost,

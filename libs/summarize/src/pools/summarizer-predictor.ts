@@ -1,7 +1,7 @@
 import type { ModelReference, Predictor } from '#workers';
-import { describeModel, type ModelDescription } from '../models.js';
+import { describeModel } from '../models.js';
 import { openSummarizer } from '../summarizer.js';
-import type { SelectedPost, SummarizerSettings, Summary, WithText } from '../types.js';
+import type { ModelDescription, SelectedPost, SummarizerSettings, Summary, WithText } from '../types.js';
 import { samplePost } from './sample-post.js';
 
 /** Before the model is loaded, since it cannot be unloaded. */
