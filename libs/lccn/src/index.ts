@@ -1,7 +1,7 @@
 export * from './config.js';
 export * from './marginal-likelihood.js';
 export * from './model-folder.js';
-export { wholeGraph, wholePass } from './network/graphs.js';
+export { teacherForcedGraph, teacherForcedPass } from './network/graphs.js';
 export * from './pair-batch.js';
 export * from './vocabulary.js';
 export * from './search/searcher.js';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { encodeSafetensors, readJsonFile, readSafetensors, type Weights, writeWhole } from '#tensor';
+import { encodeSafetensors, readJsonFile, readSafetensors, type Weights, writeAtomically } from '#tensor';
 import { configSchema, type ModelConfig } from './config.js';
 import { Vocabulary } from './vocabulary.js';
 
@@ -37,7 +37,7 @@ export async function readModel(folder: string): Promise<Model> {
 
 export async function writeModel(folder: string, { config, vocabulary, weights }: Model): Promise<void> {
   await mkdir(folder, { recursive: true });
-  await writeWhole(join(folder, WEIGHTS), encodeSafetensors(weights, 'F16'));
-  await writeWhole(join(folder, VOCABULARY), `${JSON.stringify(vocabulary.tokens)}\n`);
-  await writeWhole(join(folder, CONFIG), `${JSON.stringify(config, null, 2)}\n`);
+  await writeAtomically(join(folder, WEIGHTS), encodeSafetensors(weights, 'F16'));
+  await writeAtomically(join(folder, VOCABULARY), `${JSON.stringify(vocabulary.tokens)}\n`);
+  await writeAtomically(join(folder, CONFIG), `${JSON.stringify(config, null, 2)}\n`);
 }

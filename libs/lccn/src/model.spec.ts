@@ -11,7 +11,7 @@ import {
   readVersion,
   Searcher,
   UNKNOWN,
-  wholeGraph,
+  teacherForcedGraph,
   writeModel,
 } from './index.js';
 import { LATTICE, LONGER_LATTICE, tinyModel, UNBOUNDED } from './tiny-model.fixture.js';
@@ -34,7 +34,7 @@ async function fullPass({ config, vocabulary, weights }, summaries) {
     vocabulary,
     config.shape,
   );
-  const { host } = await (await engine.compile(wholeGraph(config.shape), weights)).run(batch.feed);
+  const { host } = await (await engine.compile(teacherForcedGraph(config.shape), weights)).run(batch.feed);
   const rowOf = ({ data, shape }, row) => [...data.subarray(row * shape[1], (row + 1) * shape[1])];
   const rows = batch.rows.flat().map(({ generatedId }, row) => {
     const gate = host.gateLogit ? 1 / (1 + Math.exp(-host.gateLogit.data[row])) : 1;

@@ -1,5 +1,5 @@
 import { initialWeights, normal, seededRandom } from '#tensor';
-import { FORMATS, type Model, type SearchSettings, Vocabulary, wholeGraph } from './index.js';
+import { FORMATS, type Model, type SearchSettings, Vocabulary, teacherForcedGraph } from './index.js';
 
 export const UNBOUNDED: SearchSettings = {
   beam: 10_000,
@@ -47,7 +47,7 @@ export function tinyModel(architecture = 'lccn', seed = 1): Model {
     window: 140,
   };
   const shape = { architecture, ...sizes, vocabularySize: vocabulary.size };
-  const weights = initialWeights(wholeGraph(shape), seed);
+  const weights = initialWeights(teacherForcedGraph(shape), seed);
   // Biases start at zero, where a mistake in them would not show.
   const random = seededRandom(seed);
   for (const { data } of weights.values())

@@ -11,7 +11,7 @@ export async function readJsonFile<Value>(path: string, schema: z.ZodType<Value>
 }
 
 /** A kill at any moment leaves the old file or the new one. */
-export async function writeWhole(path: string, content: string | Uint8Array): Promise<void> {
+export async function writeAtomically(path: string, content: string | Uint8Array): Promise<void> {
   await writeFile(`${path}.partial`, content, { flush: true });
   await rename(`${path}.partial`, path);
 }

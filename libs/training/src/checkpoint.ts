@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import { type Weights, writeWhole } from '#tensor';
+import { type Weights, writeAtomically } from '#tensor';
 
 const FILE = 'checkpoint.bin';
 const FORMAT = 1;
@@ -54,5 +54,5 @@ export async function readCheckpoint<Setup>(
 
 export async function writeCheckpoint<Setup>(folder: string, checkpoint: Checkpoint<Setup>): Promise<void> {
   await mkdir(folder, { recursive: true });
-  await writeWhole(join(folder, FILE), serialize({ format: FORMAT, ...checkpoint }));
+  await writeAtomically(join(folder, FILE), serialize({ format: FORMAT, ...checkpoint }));
 }

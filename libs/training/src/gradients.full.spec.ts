@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { floats, initialWeights, loadTensorflow, normal, openEngine, seededRandom } from '#tensor';
 import { headFeed, headGraph, wordLogits } from '#selector';
 import { isWord, tokensOf } from '#lattice';
-import { ARCHITECTURES, pairBatch, wholeGraph } from '#lccn';
+import { ARCHITECTURES, pairBatch, teacherForcedGraph } from '#lccn';
 import { LATTICE, LONGER_LATTICE, tinyModel } from '../../lccn/src/tiny-model.fixture.js';
 import { Learner } from './learner.js';
 import { keywordLoss } from './losses.js';
@@ -62,7 +62,7 @@ it.each(ARCHITECTURES)(
     const { config, vocabulary, weights } = tinyModel(architecture);
     expectFiniteDifferences(weights, summarizerExercises(tf, { config, tokens: vocabulary.tokens })(pairs));
     await expectEnginesToAgree(
-      wholeGraph(config.shape),
+      teacherForcedGraph(config.shape),
       weights,
       pairBatch(pairs, vocabulary, config.shape).feed,
     );

@@ -1,6 +1,6 @@
 import { floats, type Tensor, type Tf, type TfjsOps } from '#tensor';
 import type { Token } from '#lattice';
-import { marginalLikelihood, type PairBatch, type Shape, UNKNOWN, wholePass } from '#lccn';
+import { marginalLikelihood, type PairBatch, type Shape, UNKNOWN, teacherForcedPass } from '#lccn';
 
 /** The chosen ids' probabilities under a softmax, through TensorFlow's fused kernel. */
 function probabilityOf(tf: Tf, ops: TfjsOps, logits: Tensor, ids: number[]): Tensor {
@@ -25,7 +25,7 @@ export function summaryLoss(
   shape: Shape,
   batch: PairBatch,
 ): { loss: Tensor; keywordLogits: Tensor } {
-  const { generationLogits, copy, keywordLogits } = wholePass(ops, shape);
+  const { generationLogits, copy, keywordLogits } = teacherForcedPass(ops, shape);
   const ids = batch.rows.flat().map(({ generatedId }) => generatedId ?? UNKNOWN);
   const generation = probabilityOf(tf, ops, generationLogits, ids);
   const terms = copy

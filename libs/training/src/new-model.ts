@@ -1,6 +1,6 @@
 import { initialWeights, type Tf } from '#tensor';
 import { readBert } from '#selector';
-import { END, FORMATS, type Model, type Shape, Vocabulary, wholeGraph } from '#lccn';
+import { END, FORMATS, type Model, type Shape, Vocabulary, teacherForcedGraph } from '#lccn';
 import type { CorpusFile } from './corpus.js';
 import { DEFAULT_SEARCH, type Preset } from './presets.js';
 import { startFromBert } from './pretrained-embeddings.js';
@@ -42,7 +42,7 @@ export async function newModel(
   const vocabulary = Vocabulary.of([...new Set(files.map(({ style }) => style))], characters);
   const shape = { architecture: settings.architecture, ...preset.shape, vocabularySize: vocabulary.size };
 
-  const weights = initialWeights(wholeGraph(shape), settings.seed);
+  const weights = initialWeights(teacherForcedGraph(shape), settings.seed);
   const logFrequency = (token: string, id: number): number =>
     id === END ? 0 : Math.log((written.get(token) ?? 0) + 1e-4);
   weights.get('generation.bias')!.data.set(vocabulary.tokens.map(logFrequency));

@@ -33,7 +33,7 @@ export const COPY_INPUTS = new Inputs('copyable', {
 });
 
 /** The teacher-forced pass of training: every row of every summary at once. */
-export function wholePass<T>(ops: Ops<T>, shape: Shape): NextToken<T> & { keywordLogits: T } {
+export function teacherForcedPass<T>(ops: Ops<T>, shape: Shape): NextToken<T> & { keywordLogits: T } {
   const blocks = new Blocks(ops, shape);
   const { padding } = PADDING_INPUTS.read(ops);
   const encoded = encodeLattice(blocks, embedTokens(blocks), padding);
@@ -45,10 +45,10 @@ export function wholePass<T>(ops: Ops<T>, shape: Shape): NextToken<T> & { keywor
   };
 }
 
-export const wholeGraph =
+export const teacherForcedGraph =
   (shape: Shape): Graph =>
   (ops) => {
-    const { copy, ...rest } = wholePass(ops, shape);
+    const { copy, ...rest } = teacherForcedPass(ops, shape);
     return { ...rest, ...copy };
   };
 

@@ -15,7 +15,7 @@ import {
   readJsonFile,
   readSafetensors,
   type Weights,
-  writeWhole,
+  writeAtomically,
 } from '#tensor';
 import type { Token } from '#lattice';
 
@@ -46,8 +46,8 @@ export async function writeHead(
   { config, weights }: { config: object; weights: Weights },
 ): Promise<void> {
   await mkdir(folder, { recursive: true });
-  await writeWhole(join(folder, 'weights.safetensors'), encodeSafetensors(weights, 'F16'));
-  await writeWhole(join(folder, 'config.json'), `${JSON.stringify(config, null, 2)}\n`);
+  await writeAtomically(join(folder, 'weights.safetensors'), encodeSafetensors(weights, 'F16'));
+  await writeAtomically(join(folder, 'config.json'), `${JSON.stringify(config, null, 2)}\n`);
 }
 
 const DIRECTIONS = ['forward', 'backward'] as const;

@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { encodeSafetensors, readJsonFile, readSafetensors, type Weights, writeWhole } from '#tensor';
+import { encodeSafetensors, readJsonFile, readSafetensors, type Weights, writeAtomically } from '#tensor';
 import { Lexicon } from './lexicon.js';
 
 const CONFIG = 'config.json';
@@ -51,9 +51,9 @@ export async function readLexicon(folder: string): Promise<Lexicon> {
 export async function writeLexicon(folder: string, { characters, words }: Lexicon): Promise<void> {
   await mkdir(folder, { recursive: true });
   const vectors = new Map(Object.entries({ characters: characters.vectors, words: words.vectors }));
-  await writeWhole(join(folder, VECTORS), encodeSafetensors(vectors, 'F16'));
+  await writeAtomically(join(folder, VECTORS), encodeSafetensors(vectors, 'F16'));
   const entries = { characters: characters.entries, words: words.entries };
-  await writeWhole(join(folder, ENTRIES), `${JSON.stringify(entries)}\n`);
+  await writeAtomically(join(folder, ENTRIES), `${JSON.stringify(entries)}\n`);
 }
 
 export async function readSelector(folder: string): Promise<SelectorModel> {
