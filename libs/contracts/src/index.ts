@@ -4,3 +4,4 @@ export * from './post.js';
 export * from './topics.js';
 export * from './summaries.js';
 export * from './dead-letters.js';
+export * from './watches.js';
