@@ -11,7 +11,10 @@ const STOP_PATIENCE_MS = 25_000;
 type Closer = () => Promise<void>;
 
 /** The faults that lie between settings, where each alone is valid. */
-function conflictsOf({ host, token, kafkaBrokers, databaseUrl }: ServeSettings, names: string[]): string[] {
+function conflictsOf(
+  { host, token, readToken, kafkaBrokers, databaseUrl }: ServeSettings,
+  names: string[],
+): string[] {
   const unknown = names.filter((name) => !APP_NAMES.includes(name as App['name']));
   const someApps = !APP_NAMES.every((app) => names.includes(app));
   return [
@@ -19,6 +22,9 @@ function conflictsOf({ host, token, kafkaBrokers, databaseUrl }: ServeSettings, 
     !isLoopback(host) &&
       !token &&
       `--host ${host} can be reached from other machines, and needs --token (ZHAIYAO_TOKEN)`,
+    readToken &&
+      (!token || token === readToken) &&
+      '--read-token (ZHAIYAO_READ_TOKEN) needs a different --token (ZHAIYAO_TOKEN), or its holders could write',
     someApps &&
       kafkaBrokers &&
       !databaseUrl &&

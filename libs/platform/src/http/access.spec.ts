@@ -31,7 +31,40 @@ it.each([
   ['a probe with no token', 's:cret', 'GET /readyz', { host: '10.0.0.5' }, undefined],
 ])('%s', (_name, token, line, headers, status) => {
   const [method, url] = line.split(' ');
-  expect(refusalOf({ method, url, headers: { host: 'localhost:3000', ...headers } }, token)?.status).toBe(
+  expect(refusalOf({ method, url, headers: { host: 'localhost:3000', ...headers } }, { token })?.status).toBe(
     status,
   );
+});
+
+const tokens = { token: 'writes', readToken: 'r+e/a&ds=' };
+const asReader = { authorization: `Bearer ${tokens.readToken}` };
+
+it.each([
+  ['GET /v1/summaries?q=x', asReader, undefined],
+  ['HEAD /', { authorization: basic(`me:${tokens.readToken}`) }, undefined],
+  ['POST /v1/preview', asReader, undefined],
+  ['POST /v1/summarize?', asReader, undefined],
+  ['POST /v1/posts', asReader, 403],
+  ['POST /v1/replays?/v1/preview', asReader, 403],
+  ['POST /v1/preview/../replays', asReader, 403],
+  ['DELETE /v1/preview', asReader, 403],
+  ['PATCH /v1/a-route-of-tomorrow', asReader, 403],
+  ['POST /v1/posts', { authorization: 'Bearer writes' }, undefined],
+  ['GET /v1/watches/a/feed.xml', asReader, undefined],
+  ['GET /v1/watches/a/feed.xml', {}, 401],
+  ['GET /v1/watches/a/feed.xml?token=r+e/a%26ds=', {}, undefined],
+  ['GET /v1/watches/a/feed.xml?token=%', {}, 401],
+  ['GET /v1/watches/a/feed.xml?token=writes', {}, 401],
+  ['DELETE /v1/watches/a/feed.xml?token=r+e/a%26ds=', {}, 403],
+  ['GET /v1/summaries?token=r+e/a%26ds=', {}, 401],
+])('with a read token: %s %j', (line, headers, status) => {
+  const [method, url] = line.split(' ');
+  expect(refusalOf({ method, url, headers }, tokens)?.status).toBe(status);
+});
+
+it("keeps a feed's token from the routes", () => {
+  const url = `/v1/watches/a/feed.xml?token=${encodeURIComponent(tokens.readToken)}&limit=5`;
+  const request = { method: 'GET', url, headers: {} };
+  expect(refusalOf(request, tokens)).toBeUndefined();
+  expect(request.url).toBe('/v1/watches/a/feed.xml?limit=5');
 });

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { within } from '../within.js';
-import { type Refusal, refusalOf } from './access.js';
+import { type Refusal, refusalOf, type Tokens } from './access.js';
 
 const START_PATIENCE_MS = 30_000;
 /** Event streams never end by themselves. */
@@ -11,10 +11,9 @@ const CLOSE_PATIENCE_MS = 2000;
 const HEADERS_TIMEOUT = { headersTimeout: 15_000, connectionsCheckingInterval: 5000 };
 const STARTING: Refusal = { status: 503, message: 'the server is starting', headers: { 'retry-after': '2' } };
 
-export interface HttpServerSettings {
+export interface HttpServerSettings extends Tokens {
   host: string;
   port: number;
-  token?: string;
 }
 
 export function refuse(response: ServerResponse, { status, message, headers }: Refusal): void {
@@ -58,7 +57,7 @@ export class HttpServer {
 
   private receive(request: IncomingMessage, response: ServerResponse): void {
     response.setHeader('x-content-type-options', 'nosniff');
-    const refusal = refusalOf(request, this.settings.token);
+    const refusal = refusalOf(request, this.settings);
     if (refusal) refuse(response, refusal);
     else if (this.routes) this.routes(request, response);
     else if (request.url === '/readyz') refuse(response, STARTING);
