@@ -1,4 +1,4 @@
-# Kafka, PostgreSQL and the five apps. docs/cluster.md explains it.
+# Kafka, PostgreSQL and the six apps. docs/cluster.md explains it.
 # Ports are published on loopback only. Before you open one, set ZHAIYAO_TOKEN and POSTGRES_PASSWORD in .env.
 name: zhaiyao
 
@@ -110,6 +110,10 @@ services:
   summarizer:
     <<: *app
     command: [serve, summarizer]
+
+  monitor:
+    <<: *app
+    command: [serve, monitor]
 
   console:
     <<: *app

@@ -17,7 +17,7 @@ import {
   until,
 } from './zhaiyao.fixture.js';
 
-const APPS = ['ingest', 'segmenter', 'selector', 'summarizer', 'console'];
+const APPS = ['ingest', 'segmenter', 'selector', 'summarizer', 'monitor', 'console'];
 const NEST = join(root, 'node_modules/@nestjs/cli/bin/nest.js');
 let cwd;
 

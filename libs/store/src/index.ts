@@ -4,6 +4,7 @@ export * from './dead-letter.repository.js';
 export * from './post.repository.js';
 export * from './replay.repository.js';
 export * from './errors.js';
+export type * from './queryable.js';
 export * from './read-only.js';
 export * from './search-terms.js';
 export * from './settings.js';

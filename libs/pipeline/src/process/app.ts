@@ -2,7 +2,7 @@ import type { DynamicModule, Type } from '@nestjs/common';
 import type { z } from 'zod';
 import type { ServeSettings } from './settings.js';
 
-export const APP_NAMES = ['ingest', 'segmenter', 'selector', 'summarizer', 'console'] as const;
+export const APP_NAMES = ['ingest', 'segmenter', 'selector', 'summarizer', 'monitor', 'console'] as const;
 
 /** An app as its own `main.ts` and `zhaiyao serve` both start it. */
 export interface App<Shape extends z.ZodRawShape = z.ZodRawShape> {

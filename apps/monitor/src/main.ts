@@ -1,0 +1,4 @@
+import { bootstrap } from '#pipeline/bootstrap';
+import { monitorApp } from './index.js';
+
+await bootstrap(monitorApp);
