@@ -21,5 +21,7 @@ export const postSchema = z.object({
   likes: count,
   /** The sender's own fields. */
   extra: z.record(z.string(), z.unknown()).optional(),
+  /** `import` or an upload sent it. Without a date, it counts as old. */
+  from_file: z.literal(true).optional(),
 });
 export type Post = z.infer<typeof postSchema>;

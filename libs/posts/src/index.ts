@@ -5,6 +5,7 @@ export * from './cleaning/reading-window.js';
 export { tellingHeadline } from './cleaning/telling-headline.js';
 export type { CleanedPost, Passage } from './cleaning/types.js';
 export * from './dates.js';
+export { MAX_EXTRA_BYTES } from './extra.js';
 export { htmlToText } from './html.js';
 export { parseJson } from './parse-json.js';
 export * from './post.js';

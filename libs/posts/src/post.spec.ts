@@ -70,3 +70,43 @@ it.each([
   ['{"text": "好", "id": "4.9E+15"}', 'spreadsheet'],
   ['{"text": "好", "id": 4.9e+15}', 'spreadsheet'],
 ])('refuses %s', (json, cause) => expect(() => acceptPost(parseJson(json))).toThrow(cause));
+
+it.each([
+  [12, 12],
+  ['1,234', 1234],
+  ['7.0', 7],
+  ['1.2万', 12_000],
+  ['10万+', 100_000],
+  ['１.1w', 11_000],
+  ['赞', 0],
+  ['None', undefined],
+  [-1, undefined],
+])('reads the count %j', (likes, count) => {
+  const { post, warnings } = acceptPost({ text: '好', likes });
+  expect([post.likes, warnings]).toEqual([count, []]);
+});
+
+it('keeps a post whose reach, crawl time or extra is something else, and says so', () => {
+  const { post, warnings } = acceptPost({ text: '好', comments: ['顶'], crawled_at: '2999-01-01', extra: 5 });
+  expect(post).toStrictEqual(acceptPost({ text: '好' }).post);
+  expect(warnings.join()).toMatch(/extra.*crawled_at.*comments/);
+});
+
+it('counts a relative date from the crawl that the post names, and marks it', () => {
+  const fields = { text: '好', created_at: '5月23日 19:34', reposts: '3', from_file: true };
+  const { post } = acceptPost({ ...fields, crawled_at: 1717149600, extra: { 'a\0': ['b\ud83d', 1] } });
+  expect(post).toMatchObject({
+    created_at: '2024-05-23T11:34:00.000Z',
+    approximate_date: true,
+    crawled_at: '2024-05-31T10:00:00.000Z',
+    extra: { a: ['b', 1] },
+    from_file: true,
+  });
+  expect(acceptPost(postSchema.parse(post))).toEqual({ post, warnings: [] });
+  expect(acceptPost(fields, { crawledAt: new Date() }).post).not.toHaveProperty('crawled_at');
+});
+
+it('refuses an extra past 4 kB', () => {
+  expect(acceptPost({ text: '好', extra: `{"a":"${'x'.repeat(4088)}"}` }).post.extra.a).toHaveLength(4088);
+  expect(() => acceptPost({ text: '好', extra: { a: '字'.repeat(1363) } })).toThrow('4,097 bytes');
+});

@@ -1,7 +1,11 @@
 import { createHash } from 'node:crypto';
 import type { Post } from '#contracts';
-import { parseDate } from './dates.js';
+import { dateInId, parsePastDate } from './dates.js';
+import { readExtra } from './extra.js';
+import { type Fields, isFields, storable } from './fields.js';
 import { isOwnHeadline } from './own-headline.js';
+import { PostError, type Warning, warningOf } from './post-error.js';
+import { readReach } from './reach.js';
 
 export const MAX_POST_CHARACTERS = 20_000;
 export const MAX_HEADLINE_CHARACTERS = 200;
@@ -14,29 +18,23 @@ const LIMITS = {
   author: 500,
   url: 4_000,
   created_at: Infinity,
+  crawled_at: Infinity,
 };
 
-export type { Post };
-
-/** A fault of the post itself, which no retry will mend. */
-export class PostError extends Error {}
+export { type Post, PostError };
 
 export interface AcceptOptions {
   /** For a post that names no source. */
   source?: string;
-  /** When the post was read: relative dates and dates without a year count from here. */
+  /** For a post that has no `crawled_at`: relative dates and dates without a year count from here. */
   crawledAt?: Date;
 }
 
 export interface AcceptedPost {
   post: Post;
   warnings: string[];
-  /** Why a date that was given is not in the post. */
-  dateProblem?: { cause: string; value: string };
 }
 
-/** NUL and half a surrogate pair, which Postgres cannot hold. */
-const UNSTORABLE = /[\0\p{Surrogate}]/gu;
 const ROUNDED_ID = /^\d(?:[.,]\d+e\+?|e\+)\d+$/i;
 
 const kindOf = (value: unknown): string =>
@@ -48,12 +46,12 @@ const kindOf = (value: unknown): string =>
         ? 'an object'
         : `a ${typeof value}`;
 
-function readField(fields: Record<string, unknown>, name: keyof typeof LIMITS): string {
+function readField(fields: Fields, name: keyof typeof LIMITS): string {
   const value = fields[name] ?? '';
   if (typeof value !== 'string' && (typeof value !== 'number' || name === 'text')) {
     throw new PostError(`${name} must be a string, not ${kindOf(value)}`);
   }
-  const text = String(value).replace(UNSTORABLE, '');
+  const text = storable(String(value));
   const limit = LIMITS[name];
   if (text.length > limit && (text.length > 2 * limit || [...text].length > limit)) {
     throw new PostError(`${name} is longer than the limit of ${limit.toLocaleString('en')} characters`);
@@ -61,10 +59,15 @@ function readField(fields: Record<string, unknown>, name: keyof typeof LIMITS): 
   return name === 'text' ? text : text.trim();
 }
 
-function readId(fields: Record<string, unknown>): string {
+/** An id as it is stored. pandas writes a column of integers with a gap in it as floats. */
+export const normalizeId = (id: string): string =>
+  storable(id)
+    .trim()
+    .replace(/^(\d+)\.0$/, '$1');
+
+function readId(fields: Fields): string {
   const given = readField(fields, 'id');
-  // pandas writes a column of integers with a gap in it as floats.
-  const id = given.replace(/^(\d+)\.0$/, '$1');
+  const id = normalizeId(given);
   const wasFloat = id !== given || typeof fields.id === 'number';
   if (ROUNDED_ID.test(id) || (wasFloat && Math.abs(Number(id)) > Number.MAX_SAFE_INTEGER)) {
     throw new PostError(
@@ -74,7 +77,7 @@ function readId(fields: Record<string, unknown>): string {
   return id;
 }
 
-function readHeadline(fields: Record<string, unknown>, text: string): string {
+function readHeadline(fields: Fields, text: string): string {
   const { headline } = fields;
   // Too long to be the text's own, and slow to compare with it.
   if (typeof headline === 'string' && headline.length > 2 * MAX_POST_CHARACTERS)
@@ -87,36 +90,55 @@ function readHeadline(fields: Record<string, unknown>, text: string): string {
 const deriveId = (content: string[]): string =>
   createHash('sha256').update(JSON.stringify(content)).digest('hex').slice(0, 24);
 
-/** Validates a post from outside. Accepting an accepted post changes nothing. */
-export function acceptPost(value: unknown, options: AcceptOptions = {}): AcceptedPost {
-  if (kindOf(value) !== 'an object') throw new PostError(`a post must be an object, not ${kindOf(value)}`);
-  const fields = value as Record<string, unknown>;
+function spellingOf(fields: Fields, name: 'created_at' | 'crawled_at'): string {
+  const given = fields[name] ?? '';
+  return typeof given === 'string' ? readField(fields, name) : JSON.stringify(given);
+}
+
+type Times = Pick<Post, 'created_at' | 'approximate_date' | 'crawled_at'>;
+
+function readTimes(fields: Fields, options: AcceptOptions, warnings: Warning[]): Times {
+  const [posted, crawled] = [spellingOf(fields, 'created_at'), spellingOf(fields, 'crawled_at')];
+  const crawl = crawled ? parsePastDate(crawled) : undefined;
+  if (crawl?.problem) warnings.push(warningOf('kept without crawled_at, which is no past date', crawled));
+  const parsed = posted ? parsePastDate(posted, crawl?.date ?? options.crawledAt) : undefined;
+  if (parsed?.problem) warnings.push(warningOf(`kept with no date, since ${parsed.problem}`, posted));
+  const isApproximate = parsed?.date && (parsed.approximate || fields.approximate_date === true);
+  return {
+    created_at: parsed?.date?.toISOString() ?? null,
+    ...(isApproximate && { approximate_date: true }),
+    ...(crawl?.date && { crawled_at: crawl.date.toISOString() }),
+  };
+}
+
+/** Validates a post whose fields have our own names. */
+export function checkPost(fields: unknown, options: AcceptOptions = {}): { post: Post; warnings: Warning[] } {
+  if (!isFields(fields)) throw new PostError(`a post must be an object, not ${kindOf(fields)}`);
   const text = readField(fields, 'text');
   if (!text.trim()) throw new PostError(`text is ${fields.text == null ? 'missing' : 'empty'}`);
   const author = readField(fields, 'author');
   const url = readField(fields, 'url');
   const headline = readHeadline(fields, text);
-
-  const given = fields.created_at ?? '';
-  const spelling = typeof given === 'string' ? readField(fields, 'created_at') : JSON.stringify(given);
-  const parsed = spelling ? parseDate(spelling, options.crawledAt) : undefined;
-  // The id does not depend on when the file is said to have been crawled.
-  const stableDate = (): string => parseDate(spelling).date?.toISOString() ?? spelling;
+  const warnings: Warning[] = [];
+  const extra = readExtra(fields.extra, warnings);
 
   const post: Post = {
     source: readField(fields, 'source') || readField({ source: options.source }, 'source') || DEFAULT_SOURCE,
-    id: readId(fields) || deriveId([text, author, url, stableDate()]),
+    id: readId(fields) || deriveId([text, author, url, dateInId(spellingOf(fields, 'created_at'))]),
     text,
     author: author || null,
     url: url || null,
-    created_at: parsed?.date?.toISOString() ?? null,
+    ...readTimes(fields, options, warnings),
     ...(headline && { headline }),
+    ...readReach(fields, warnings),
+    ...(extra && { extra }),
+    ...(fields.from_file === true && { from_file: true }),
   };
-  if (!parsed?.problem) return { post, warnings: [] };
-  const dateProblem = { cause: parsed.problem, value: spelling.slice(0, 40).toWellFormed() };
-  return {
-    post,
-    warnings: [`kept with no date, since ${dateProblem.cause}: ${dateProblem.value}`],
-    dateProblem,
-  };
+  return { post, warnings };
+}
+
+/** Validates a post from outside. Accepting an accepted post changes nothing. */
+export function acceptPost(value: unknown, options: AcceptOptions = {}): AcceptedPost {
+  const { post, warnings } = checkPost(value, options);
+  return { post, warnings: warnings.map((warning) => `${warning.cause}: ${warning.value}`) };
 }

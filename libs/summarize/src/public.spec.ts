@@ -27,12 +27,12 @@ it('takes texts and posts, names a bad one, and finishes its calls before it clo
 
   const posts = [
     TEXT,
-    { id: 7, text: TEXT, created_at: new Date(2e12) },
+    { id: 7, text: TEXT, created_at: new Date(1e12) },
     { text: '早安', created_at: 'soon' },
   ];
   const [[bare, dated, short]] = await Promise.all([summarizer.summarize(posts), summarizer.close()]);
   expect(bare.method).toBe('lccn');
-  expect(dated).toEqual({ ...bare, id: '7', posted_at: '2033-05-18T03:33:20.000Z' });
+  expect(dated).toEqual({ ...bare, id: '7', posted_at: '2001-09-09T01:46:40.000Z' });
   expect(short).toMatchObject({ summary: '早安', method: 'verbatim', posted_at: null });
   expect(warnings).toEqual([expect.stringMatching(/^post 2: kept with no date/)]);
   await expect(summarizer.summarize([TEXT])).rejects.toThrow('closed');

@@ -1,11 +1,8 @@
 import { cleanPost, isTrivial } from '../cleaning/clean-post.js';
+import { type Fields, isFields } from '../fields.js';
 import { htmlToText, isHtml } from '../html.js';
 import { MAX_POST_CHARACTERS, PostError } from '../post.js';
 import type { ReaderSettings } from './settings.js';
-
-export type Fields = Record<string, unknown>;
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** What the crawlers and APIs call each part of a post, best first. */
 const KNOWN_NAMES = {
@@ -16,6 +13,11 @@ const KNOWN_NAMES = {
     'author.name author screen_name nickname 用户昵称 user.screen_name user.nick_name user.nickname user.name 作者 昵称 博主 用户名 username',
   url: 'url note_url 微博链接 链接 link',
   headline: 'headline',
+  reposts: 'reposts',
+  comments: 'comments',
+  likes: 'likes',
+  crawled_at: 'crawled_at',
+  extra: 'extra',
   quotedText: 'retweeted_status.text_raw retweeted_status.text retweet.text 源微博正文',
   quotedAuthor: 'retweeted_status.user.screen_name retweet.screen_name 源用户昵称',
   /** Where any of these stands, `source` is the author's phone or app, not ours. */
@@ -98,6 +100,11 @@ export class Columns {
       author: find('author'),
       url: find('url'),
       created_at: find('date'),
+      crawled_at: find('crawled_at'),
+      reposts: find('reposts'),
+      comments: find('comments'),
+      likes: find('likes'),
+      extra: find('extra'),
       source: this.settings.source ?? (find('crawlerMark') === undefined ? find('source') : undefined),
     };
   }

@@ -1,7 +1,8 @@
 import { Tokenizer, TokenParser, TokenType } from '@streamparser/json';
 import { checkJsonLimits, JsonLimitError, MAX_DOCUMENT_VALUES } from '../json-limits.js';
 import { numberOrDigits, parseJson } from '../parse-json.js';
-import { type Columns, isFields } from './columns.js';
+import { isFields } from '../fields.js';
+import type { Columns } from './columns.js';
 import { type Entry, FileError } from './entry.js';
 import { linesOf } from './text-stream.js';
 

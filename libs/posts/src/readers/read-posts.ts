@@ -1,6 +1,8 @@
 import { createReadStream } from 'node:fs';
-import { acceptPost, type Post, PostError } from '../post.js';
-import { Columns, isFields } from './columns.js';
+import { isFields } from '../fields.js';
+import type { Warning } from '../post-error.js';
+import { checkPost, type Post, PostError } from '../post.js';
+import { Columns } from './columns.js';
 import { findHeader, readCsv } from './csv.js';
 import { type Entry, FileError } from './entry.js';
 import { readJson, readJsonLines } from './json.js';
@@ -8,15 +10,9 @@ import { isSpiderText, readLines, readSpiderText } from './plain-text.js';
 import type { FORMATS, ReaderSettings } from './settings.js';
 import { peek, textOf } from './text-stream.js';
 
-export interface ReadWarning {
-  /** The same words for every post with the same trouble, so that they can be counted. */
-  cause: string;
-  value?: string;
-}
-
 /** A post of a file, or why one record is not a post. `place` is as in "line 12". */
 export type ReadResult = { place: string } & (
-  { post: Post; warnings: ReadWarning[]; error?: never } | { error: string; post?: never }
+  { post: Post; warnings: Warning[]; error?: never } | { error: string; post?: never }
 );
 
 const HEAD_LENGTH = 256 * 1024;
@@ -63,12 +59,10 @@ function resultOf(entry: Entry, columns: Columns, { crawledAt }: ReaderSettings)
   if ('error' in entry) return entry;
   const { place, value, warning } = entry;
   try {
-    const { post, dateProblem } = acceptPost(isFields(value) ? columns.toPost(value) : value, { crawledAt });
+    const { post, warnings } = checkPost(isFields(value) ? columns.toPost(value) : value, { crawledAt });
     const unmatched = isFields(value) ? columns.unmatchedFlags(value) : [];
-    const warnings: ReadWarning[] = unmatched.map((flag) => ({ cause: `${flag} names no column` }));
+    warnings.push(...unmatched.map((flag) => ({ cause: `${flag} names no column` })));
     if (warning) warnings.push({ cause: warning });
-    if (dateProblem)
-      warnings.push({ ...dateProblem, cause: `kept with no date, since ${dateProblem.cause}` });
     return { place, post, warnings };
   } catch (error) {
     if (error instanceof PostError) return { place, error: error.message };

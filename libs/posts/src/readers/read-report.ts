@@ -37,7 +37,7 @@ export class ReadReport {
           }
           for (const { cause, value } of result.warnings)
             this.warn(cause, value ? `${place}: ${value}` : place);
-          yield { post: result.post, place };
+          yield { post: { ...result.post, from_file: true }, place };
         }
         if (isEmpty) this.say(`warning: ${path} holds no posts`);
       } catch (error) {
