@@ -83,6 +83,11 @@ export function testConsole(settings: () => Promise<StoreSettings>) {
       [{ from: '2024-05-31', to: '2024-05-31T09:00' }, ['metro']],
       [{ from: '2024-05-30', to: '2024-05-30T16:00Z' }, ['rain']],
       [{ fingerprint: RAIN, collapse: 'false' }, ['repost', 'rain']],
+      [{ query: '（ＮＦＣ OR #暴雨预警#） -江城' }, ['flood', 'metro']],
+      [{ query: '-kind:news -tone:positive source:Default', q: '' }, ['repost', LONG_ID]],
+      [{ query: "“１００％ o'neil”" }, [LONG_ID]],
+      [{ query: '地铁', q: '暴雨' }, ['flood']],
+      [{ q: '地铁 OR 暴雨', query: ' ' }, []],
       [{ q: '积水' }, ['flood']],
       [{ kind: 'news, opinion' }, ['flood', 'rain']],
       ['kind=news&kind=advert', ['metro', 'rain']],
@@ -124,6 +129,16 @@ export function testConsole(settings: () => Promise<StoreSettings>) {
         400,
         expect.stringContaining('"auther"'),
       ]);
+    });
+
+    it.each(['', '/trends', '/export', '/stream'])('points at %j to the fault of a query', async (route) => {
+      expect(await (await api.get(route, { query: '暴雨 (地铁' })).json()).toEqual({
+        statusCode: 400,
+        message: 'query: "(" at character 4: this bracket is never closed',
+        code: 'unclosed_bracket',
+        position: 3,
+        length: 1,
+      });
     });
 
     it.each([{ from: '昨天' }, { cursor: 'x' }, { q: '\0' }, { limit: '0' }])(

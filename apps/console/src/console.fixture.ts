@@ -1,7 +1,7 @@
 import { NestFactory } from '@nestjs/core';
 import { pino } from 'pino';
 import { acceptPost, cleanPost } from '#posts';
-import { checkRequests, LOG } from '#platform';
+import { checkRequests, ErrorFilter, LOG } from '#platform';
 import { openDatabase, SearchRepository, type StoreSettings, SummaryRepository } from '#store';
 import { ConsoleModule } from './console.module.js';
 
@@ -53,6 +53,7 @@ export async function startConsole(settings: StoreSettings) {
     { bodyParser: false, logger: false, forceCloseConnections: true },
   );
   checkRequests(app);
+  app.useGlobalFilters(new ErrorFilter(app.get(LOG)));
   let openResponses = 0;
   app.getHttpServer().on('request', (_, response) => {
     openResponses++;

@@ -1,6 +1,7 @@
 export * from './api.js';
 export * from './messages.js';
 export * from './post.js';
+export * from './query.js';
 export * from './topics.js';
 export * from './stories.js';
 export * from './summaries.js';

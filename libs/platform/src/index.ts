@@ -11,3 +11,5 @@ export * from './within.js';
 export * from './http/client-signal.js';
 export * from './http/check-requests.js';
 export { jsonFault, UnparsedBody } from './http/body.interceptor.js';
+export * from './http/api-queries.js';
+export * from './http/filter-schema.js';

@@ -10,6 +10,5 @@ export * from './search-terms.js';
 export * from './settings.js';
 export * from './summary.repository.js';
 export * from './feed.repository.js';
-export type * from './search/filter.js';
-export * from './search/search.repository.js';
+export * from './search/index.js';
 export * from './claim.js';

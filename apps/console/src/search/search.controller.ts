@@ -4,10 +4,9 @@ import { ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagg
 import type { Response } from 'express';
 import type { z } from 'zod';
 import { type Item, type Page, pageSchema, type Trends, trendsSchema } from '#contracts';
-import { ClientSignal, openApiSchema, validated } from '#platform';
+import { ApiQueries, ClientSignal, filterSchema, openApiSchema, validated } from '#platform';
 import { type Filter, type Found, type Search, SearchRepository, spreadsheetCsv } from '#store';
-import { ApiQueries } from './api-queries.js';
-import { cursorOf, exportSchema, filterSchema, searchSchema } from './schemas.js';
+import { cursorOf, exportSchema, searchSchema } from './schemas.js';
 
 const EXPORT_PAGE = 500;
 const EXPORTED: (keyof Item)[] = [

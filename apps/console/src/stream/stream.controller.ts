@@ -5,9 +5,8 @@ import type { Response } from 'express';
 import type { Logger } from 'pino';
 import type { z } from 'zod';
 import { itemSchema } from '#contracts';
-import { ClientSignal, LOG, openApiSchema, validated } from '#platform';
+import { ApiQueries, ClientSignal, LOG, openApiSchema, validated } from '#platform';
 import { SearchRepository } from '#store';
-import { ApiQueries } from '../search/api-queries.js';
 import { eventIdSchema, streamSchema } from '../search/schemas.js';
 import { SummaryStream } from './summary-stream.js';
 

@@ -2,7 +2,7 @@ import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '
 import type { Request, Response } from 'express';
 import type { Logger } from 'pino';
 import { BusUnavailableError } from '#bus';
-import { isUnreachable } from '#store';
+import { isUnreachable, QueryError } from '#store';
 import { messageOf } from '../log.js';
 import type { Refusal } from './access.js';
 import { refuse } from './http-server.js';
@@ -12,6 +12,7 @@ const TRY_AGAIN = { status: 503, headers: { 'retry-after': '2' } };
 function refusalFor(error: unknown): Refusal | undefined {
   const message = messageOf(error);
   if (error instanceof HttpException) return { status: error.getStatus(), message };
+  if (error instanceof QueryError) return { status: 400, message, ...error.fault };
   if (error instanceof BusUnavailableError) return { ...TRY_AGAIN, message };
   if (isUnreachable(error)) return { ...TRY_AGAIN, message: `the database cannot be reached: ${message}` };
   // Express puts a status on the errors that are the caller's.

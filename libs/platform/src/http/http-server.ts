@@ -16,9 +16,9 @@ export interface HttpServerSettings extends Tokens {
   port: number;
 }
 
-export function refuse(response: ServerResponse, { status, message, headers }: Refusal): void {
+export function refuse(response: ServerResponse, { status, headers, ...fault }: Refusal): void {
   response.writeHead(status, { 'content-type': 'application/json; charset=utf-8', ...headers });
-  response.end(JSON.stringify({ statusCode: status, message }));
+  response.end(JSON.stringify({ statusCode: status, ...fault }));
 }
 
 /** The HTTP server. It listens before the apps start, so that a taken port fails at once and probes get answers. */

@@ -2,6 +2,7 @@ import { BadRequestException, type PipeTransform } from '@nestjs/common';
 import type { SchemaObject } from '@nestjs/swagger';
 import { z } from 'zod';
 import { parseWith } from '#contracts';
+import { QueryError } from '#store';
 
 /** A message can list every unknown key of a body. */
 const MAX_MESSAGE_LENGTH = 1000;
@@ -13,6 +14,7 @@ export function validated<Output>(schema: z.ZodType<Output>): PipeTransform<unkn
       try {
         return parseWith(schema, value);
       } catch (error) {
+        if (error instanceof QueryError) throw error;
         throw new BadRequestException((error as Error).message.slice(0, MAX_MESSAGE_LENGTH));
       }
     },

@@ -1,16 +1,9 @@
 import { searchTerms } from '../search-terms.js';
 import type { Filter } from './filter.js';
+import type { Parameters } from './parameters.js';
+import { queryNarrowing, queryTest } from './query-conditions.js';
 
-/** Collects a query's values, so that none is ever written into its text. */
-export class Parameters {
-  readonly values: unknown[] = [];
-
-  add(value: unknown, type: string): string {
-    return `$${this.values.push(value)}::${type}`;
-  }
-}
-
-export const termsOf = ({ q = [] }: Filter): number[] => searchTerms(q.join(' '));
+const termsOf = ({ q = [] }: Filter): number[] => searchTerms(q.join(' '));
 export const all = (conditions: string[]): string => conditions.join(' and ') || 'true';
 
 /** The filter's range, on any table with a timeline_at. */
@@ -23,7 +16,7 @@ export function inRange({ from, to }: Filter, table: string, parameters: Paramet
 
 /** The rest of the filter, as tests of one row, cheapest first. strpos has no wildcards: % is text. */
 export function rowTests(filter: Filter, row: string, parameters: Parameters): string[] {
-  const { q = [], hashtag, fingerprint, kind, exclude_kind: excluded, tone } = filter;
+  const { q = [], query, hashtag, fingerprint, kind, exclude_kind: excluded, tone } = filter;
   const tests: string[] = [];
   if (kind) tests.push(`${row}.kind = any (${parameters.add(kind, 'text[]')})`);
   if (excluded) tests.push(`(${row}.kind = any (${parameters.add(excluded, 'text[]')})) is not true`);
@@ -36,9 +29,20 @@ export function rowTests(filter: Filter, row: string, parameters: Parameters): s
       `strpos(lower(concat_ws(' ', ${row}.text, ${row}.summary, ${row}.title)), lower(${parameters.add(word, 'text')})) > 0`,
     );
   }
+  if (query) tests.push(queryTest(query, row, parameters));
   return tests;
 }
 
 /** The planner cannot estimate these tests. Inside a CASE they run in order, and do not sway its choice of index. */
 export const opaque = (tests: string[]): string[] =>
   tests.length > 0 ? [`case when ${all(tests)} then true else false end`] : [];
+
+/** Conditions that the indexes of words, hashtags and authors answer, and that every matching row meets. */
+export function narrowing(filter: Filter, row: string, parameters: Parameters): string[] {
+  const terms = termsOf(filter);
+  const ofQuery = filter.query && queryNarrowing(filter.query, row, parameters);
+  return [
+    ...(terms.length > 0 ? [`${row}.terms @> ${parameters.add(terms, 'integer[]')}`] : []),
+    ...(ofQuery ? [ofQuery] : []),
+  ];
+}

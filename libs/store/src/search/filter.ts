@@ -1,6 +1,9 @@
+import type { Query } from './query.js';
+
 /** Which posts a read is about. Every part that is given must match. */
 export interface Filter {
   q?: string[];
+  query?: Query;
   hashtag?: string;
   from?: Date;
   to?: Date;

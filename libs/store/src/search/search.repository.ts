@@ -2,8 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { type Item, rowSchema, type Trends } from '#contracts';
 import { cancellable, type Read } from '../cancellable.js';
-import { all, inRange, opaque, Parameters, rowTests, termsOf } from './conditions.js';
+import { all, inRange, narrowing, opaque, rowTests } from './conditions.js';
 import type { Filter, Search, TimelinePosition } from './filter.js';
+import { Parameters } from './parameters.js';
 
 /** Up to this many posts with a search's terms are sorted. With more, walking the timeline fills a page sooner. */
 const MOST_CANDIDATES = 2000;
@@ -109,7 +110,7 @@ export class SearchRepository {
   }
 
   /** A query for the newest matching posts, which reads the index that reaches them soonest. */
-  private async newestFirst(
+  async newestFirst(
     columns: string,
     selection: Search,
     parameters: Parameters,
@@ -151,14 +152,15 @@ export class SearchRepository {
       order by later.timeline_at, later.seq limit 1) is null`;
   }
 
-  /** The posts that have all of the filter's terms, unless they are many. */
+  /** The posts that the indexes offer for the filter, unless they are many. */
   private async candidates(filter: Filter, read: Read): Promise<string[] | undefined> {
-    const terms = termsOf(filter);
-    if (terms.length === 0) return undefined;
+    const parameters = new Parameters();
+    const conditions = narrowing(filter, 's', parameters);
+    if (conditions.length === 0) return undefined;
     const rows = await read<{ seq: string }[]>(
-      `with found as materialized (select seq from zhaiyao_private.summaries where newest and terms @> $1::integer[])
+      `with found as materialized (select seq from zhaiyao_private.summaries s where newest and ${all(conditions)})
        select seq from found limit ${MOST_CANDIDATES + 1}`,
-      [terms],
+      parameters.values,
     );
     return rows.length > MOST_CANDIDATES ? undefined : rows.map(({ seq }) => seq);
   }

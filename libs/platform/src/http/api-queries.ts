@@ -1,7 +1,7 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiBadRequestResponse, ApiQuery, type SchemaObject } from '@nestjs/swagger';
 import type { z } from 'zod';
-import { openApiSchema } from '#platform';
+import { openApiSchema } from './schemas.js';
 
 /** Describes each field of a schema as a query parameter. */
 export function ApiQueries(schema: z.ZodObject): MethodDecorator {
