@@ -202,7 +202,7 @@ describe.each(Object.keys(DEPLOYMENTS))('the page, %s, behind a token', (deploym
   if (deployment === 'embedded') {
     // Stored directly, so that these do not depend on what the model makes of a post.
     async function store(...posts) {
-      const databaseUrl = `postgresql://postgres@localhost:5432/postgres?host=${encodeURIComponent(zhaiyao.socket)}`;
+      const databaseUrl = `postgresql://postgres@localhost:5432/postgres?host=${encodeURIComponent(zhaiyao.socket)}&options=-c%20default_transaction_read_only=off`;
       const database = await openDatabase({ data: 'unused', databaseUrl });
       await new SummaryRepository(database.dataSource).store(posts.map(summarized));
       await database.close();

@@ -8,7 +8,12 @@ import { otherModel, postsOf, startServer, temporaryFolder, until } from './zhai
 let data, server;
 
 async function sql(query) {
-  const client = new pg.Client({ host: join(data, 'socket'), port: 5432, user: 'postgres' });
+  const client = new pg.Client({
+    host: join(data, 'socket'),
+    port: 5432,
+    user: 'postgres',
+    options: '-c default_transaction_read_only=off',
+  });
   await client.connect();
   return (await client.query(query).finally(() => client.end())).rows;
 }

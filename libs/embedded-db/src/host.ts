@@ -2,26 +2,32 @@ import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { PoolConfig } from 'pg';
 import { lock } from 'proper-lockfile';
-import { serveClient } from './client-connection.js';
+import { type ClientRules, serveClient, SERVER_NAME } from './client-connection.js';
 import { checkFolder } from './disk.js';
 import { Session } from './session.js';
 import { isListening, openSocketFolder, type SocketFolder } from './socket-folder.js';
+import { syncPath } from './sync.js';
 
 const BRIEF_LOCK = { stale: 5000, retries: { retries: 60, factor: 1, minTimeout: 200 } };
+const RULES: ClientRules = { idleLimitMs: 10_000, syncEveryCommit: false };
+const AS_SERVER = { application_name: SERVER_NAME, options: '-c default_transaction_read_only=off' };
 
 export class FolderInUseError extends Error {}
 
 /** How `pg` reaches a database, and what to release when done with it. */
 export interface Endpoint {
   config: PoolConfig;
+  /** Resolves once every commit so far is on the disk. Absent where a commit itself waits for that. */
+  sync?: () => Promise<void>;
   close(): Promise<void>;
 }
 
 interface Host extends Endpoint {
-  clientsGone(): Promise<void>;
+  /** For a reader. Its `close` waits for the other readers that have come in meanwhile. */
+  guestEndpoint: Endpoint;
 }
 
 function endpointAt(sockets: SocketFolder, close: () => Promise<void>): Endpoint {
@@ -37,20 +43,30 @@ function endpointAt(sockets: SocketFolder, close: () => Promise<void>): Endpoint
   return { config: { ...config, idleTimeoutMillis: 0 }, close };
 }
 
+async function createFolder(folder: string): Promise<void> {
+  const first = await mkdir(folder, { recursive: true, mode: 0o700 });
+  for (let made = folder; first && made.length >= first.length; made = dirname(made))
+    await syncPath(dirname(made));
+}
+
 /**
  * Runs PGlite on a data folder, behind a Unix socket. The socket is also the folder's lock: unlike a lock file,
  * it answers while its owner is busy or suspended, and stops answering the moment that its owner is killed.
  */
-export async function hostEmbedded(data: string, warn: (message: string) => void): Promise<Host> {
+export async function hostEmbedded(
+  data: string,
+  warn: (message: string) => void,
+  rules: Partial<ClientRules> = {},
+): Promise<Host> {
   const folder = resolve(data);
   checkFolder(folder);
-  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await createFolder(folder);
   const sockets = await openSocketFolder(folder);
   const session = new Session(folder, warn);
   const clients = new Set<Socket>();
   const server = createServer((socket) => {
     clients.add(socket.once('close', () => clients.delete(socket)));
-    void serveClient(socket, session);
+    void serveClient(socket, session, { ...RULES, ...rules });
   });
   const close = async (): Promise<void> => {
     for (const client of clients) client.destroy();
@@ -78,10 +94,16 @@ export async function hostEmbedded(data: string, warn: (message: string) => void
     await close();
     throw error;
   }
-  const clientsGone = async (): Promise<void> => {
+  const guestEndpoint = endpointAt(sockets, async () => {
     for (const client of clients) await new Promise((resolve) => client.once('close', resolve));
+    await close();
+  });
+  return {
+    config: { ...guestEndpoint.config, ...AS_SERVER },
+    sync: () => session.sync(),
+    close,
+    guestEndpoint,
   };
-  return { ...endpointAt(sockets, close), clientsGone };
 }
 
 /** Reaches an existing embedded database: through the process that holds it or, if none does, by opening it. */
@@ -93,9 +115,7 @@ export async function reachEmbedded(data: string): Promise<Endpoint> {
     );
   }
   try {
-    const host = await hostEmbedded(folder, console.error);
-    // Another reader may have come in through this one.
-    return { config: host.config, close: () => host.clientsGone().then(() => host.close()) };
+    return (await hostEmbedded(folder, console.error)).guestEndpoint;
   } catch (error) {
     if (!(error instanceof FolderInUseError)) throw error;
     const sockets = await openSocketFolder(folder);

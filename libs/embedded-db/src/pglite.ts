@@ -5,22 +5,30 @@ import { mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Worker } from 'node:worker_threads';
+import type { ClientState } from './client-state.js';
 import { checkRoom, DiskFullError } from './disk.js';
+import { GroupCommit, syncPath, syncTree } from './sync.js';
 
 const DRAFT_PREFIX = 'postgres-draft-';
 /** As Postgres says it, and as PGlite's file system does. */
-const NO_SPACE = /No space left on device|errno: 51\b/;
+const NO_SPACE = /No space left on device|errno: 51\b/i;
 
-export type Task = Uint8Array | 'roll back' | 'tidy' | 'close';
+export type Task =
+  Uint8Array | { enter: ClientState } | 'leave' | { forget: ClientState; last: boolean } | 'tidy' | 'close';
 
+/** Each task has its own part of this. */
 export interface Outcome {
   reply: Uint8Array;
   /** Whether the request is complete and left no transaction open. */
   idle: boolean;
+  /** What a client that leaves takes with it. */
+  state: ClientState;
+  /** Why a client's settings cannot be entered. */
+  refusal?: string;
 }
 
 /** A thread's answer to a task, or its last words. */
-export type Report = { outcome?: Outcome } | { fatal: string };
+export type Report = { outcome: Partial<Outcome>; unsynced?: string } | { fatal: string };
 
 /** Builds the database under another name, so that a kill on first start leaves no half-made one. */
 async function createDatabase(data: string, folder: string): Promise<void> {
@@ -35,24 +43,25 @@ async function createDatabase(data: string, folder: string): Promise<void> {
   await promisify(execFile)(process.execPath, args).catch((error: Error) => {
     throw NO_SPACE.test(error.message) ? new DiskFullError(data, 'no space left for a new database') : error;
   });
+  await syncTree(draft);
   await rename(draft, folder);
+  await syncPath(data);
 }
 
 /** PGlite in a thread, so that a slow query does not block HTTP, and can be ended. */
 export class PgliteThread {
   /** A timer of Postgres can end it between tasks, when nobody waits for a report. */
   private failure: Error | undefined;
+  private readonly commits = new GroupCommit();
 
   private constructor(
-    data: string,
+    private readonly data: string,
     private readonly worker: Worker,
   ) {
     worker.on('error', (error) => (this.failure = error));
     worker.on('message', (report: Report) => {
-      if (!('fatal' in report)) return;
-      this.failure = NO_SPACE.test(report.fatal)
-        ? new DiskFullError(data, report.fatal)
-        : new Error(`the database in ${data} stopped: ${report.fatal}`);
+      if ('fatal' in report) this.fail(report.fatal);
+      else if (report.unsynced) this.commits.written(report.unsynced);
     });
   }
 
@@ -71,16 +80,27 @@ export class PgliteThread {
   perform(task: Task, signal?: AbortSignal): Promise<Outcome> {
     if (this.failure) return Promise.reject(this.failure);
     this.worker.postMessage(task);
-    return this.nextOutcome(signal) as Promise<Outcome>;
+    return this.nextOutcome(signal);
+  }
+
+  /** As in Postgres, a failed sync calls for a recovery. */
+  sync(): Promise<void> {
+    return this.commits.synced().catch((error: Error) => Promise.reject(this.fail(error.message)));
   }
 
   async end(): Promise<void> {
     await this.worker.terminate();
   }
 
-  private async nextOutcome(signal?: AbortSignal): Promise<Outcome | undefined> {
+  private fail(cause: string): Error {
+    return (this.failure = NO_SPACE.test(cause)
+      ? new DiskFullError(this.data, cause)
+      : new Error(`the database in ${this.data} stopped: ${cause}`));
+  }
+
+  private async nextOutcome(signal?: AbortSignal): Promise<Outcome> {
     const [report] = (await once(this.worker, 'message', { signal })) as [Report];
     if ('fatal' in report) throw this.failure!;
-    return report.outcome;
+    return report.outcome as Outcome;
   }
 }

@@ -1,11 +1,26 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { PGlite } from '@electric-sql/pglite';
+import { type ClientState, enter, forget } from './client-state.js';
 import type { Outcome, Report, Task } from './pglite.js';
+import { SyncingFS } from './syncing-fs.js';
 
 /** ReadyForQuery, outside a transaction. */
 const READY_AND_IDLE = Buffer.from('Z\0\0\0\x05I', 'latin1');
 const SYNC = Buffer.from('S\0\0\0\x04', 'latin1');
 const FATAL_LINE = /^(?:\S+ \S+ \S+ \[\d+\] (?:PANIC|FATAL): +|(?=Aborted\())(.*)/;
+
+const SETTINGS = [
+  // PGlite's fdatasync does nothing.
+  'wal_sync_method=fsync',
+  // The server's own connection turns it off.
+  'default_transaction_read_only=on',
+  // ALTER SYSTEM would pass even so.
+  'allow_alter_system=off',
+  // The system's file cache holds the same pages, so large buffers would only count twice.
+  'shared_buffers=32MB',
+  'max_wal_size=256MB',
+];
+const NO_FSYNC = '-F';
 
 const report = (message: Report): void => parentPort!.postMessage(message);
 
@@ -15,9 +30,13 @@ function stop(cause: { message?: string }): never {
   process.exit(1);
 }
 
-const database = await PGlite.create(workerData as string, {
-  // The system's file cache holds the same pages, so large buffers would only count twice.
-  startParams: [...PGlite.defaultStartParams, '-c', 'shared_buffers=32MB', '-c', 'max_wal_size=256MB'],
+const fs = new SyncingFS(workerData as string, stop);
+const database = await PGlite.create({
+  fs,
+  startParams: [
+    ...PGlite.defaultStartParams.filter((parameter) => parameter !== NO_FSYNC),
+    ...SETTINGS.flatMap((setting) => ['-c', setting]),
+  ],
   // PGlite swallows the end of Postgres, and would spin for ever on the next query.
   onStderr(line) {
     const message = FATAL_LINE.exec(line)?.[1];
@@ -25,7 +44,7 @@ const database = await PGlite.create(workerData as string, {
   },
 }).catch(stop);
 
-async function answer(request: Uint8Array): Promise<Outcome> {
+async function answer(request: Uint8Array): Promise<Partial<Outcome>> {
   const chunks: Buffer[] = [];
   await database.execProtocolRawStream(request, { onRawData: (chunk) => chunks.push(Buffer.from(chunk)) });
   const reply = Buffer.concat(chunks);
@@ -45,15 +64,25 @@ async function tidy(): Promise<void> {
   await database.exec('checkpoint');
 }
 
-async function perform(task: Task): Promise<Outcome | undefined> {
-  if (typeof task !== 'string') return answer(task);
-  if (task === 'tidy') await tidy();
-  if (task === 'close') await database.close();
-  if (task === 'roll back') {
+let leave: (() => Promise<ClientState>) | undefined;
+
+async function perform(task: Task): Promise<Partial<Outcome> | void> {
+  if (task instanceof Uint8Array) return answer(task);
+  if (task === 'tidy') return tidy();
+  if (task === 'close') return database.close();
+  if (task === 'leave') {
     await answer(SYNC);
-    await database.exec('rollback');
+    if (database.isInTransaction()) await database.exec('rollback');
+    return { state: await leave!() };
   }
+  if ('forget' in task) return forget(database, task.forget, task.last);
+  return enter(database, task.enter).then(
+    (left) => void (leave = left),
+    (error: Error) => ({ refusal: error.message }),
+  );
 }
 
-parentPort!.on('message', (task: Task) => void perform(task).then((outcome) => report({ outcome }), stop));
-report({});
+parentPort!.on('message', (task: Task) => {
+  perform(task).then((outcome) => report({ outcome: { ...outcome }, unsynced: fs.takeUnsynced() }), stop);
+});
+report({ outcome: {} });

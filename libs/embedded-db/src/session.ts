@@ -1,12 +1,25 @@
+import type { ClientState } from './client-state.js';
 import { checkRoom } from './disk.js';
 import { type Outcome, PgliteThread, type Task } from './pglite.js';
 
 const ABANDONED_QUERY_GRACE_MS = 3000;
 const TIDY_INTERVAL_MS = 15_000;
 
-/** PGlite's one session, which its clients take turns to use. */
+export interface Client {
+  isGuest: boolean;
+  state: ClientState;
+}
+
+export class SettingError extends Error {}
+
+/** PGlite's one session, which its clients take turns to use, each with its own settings. */
 export class Session {
   private thread: PgliteThread | undefined;
+  /** The thread that was started last, even if it has ended: its commits may still want their sync. */
+  private lastThread: PgliteThread | undefined;
+  /** The client whose state the session has. */
+  private occupant: Client | undefined;
+  private readonly guests = new Set<Client>();
   private lastTurn = Promise.resolve();
   private tidyTimer: NodeJS.Timeout | undefined;
   private query: AbortController | undefined;
@@ -32,8 +45,9 @@ export class Session {
     return release;
   }
 
-  async run(request: Uint8Array): Promise<Outcome> {
+  async run(client: Client, request: Uint8Array): Promise<Outcome> {
     this.checkDisk();
+    if (client !== this.occupant) await this.admit(client);
     this.tidyTimer ??= setTimeout(() => void this.tidy(), TIDY_INTERVAL_MS).unref();
     this.query = new AbortController();
     return this.perform(request, this.query.signal).finally(() => (this.query = undefined));
@@ -45,9 +59,20 @@ export class Session {
     if (query) setTimeout(() => query.abort(), ABANDONED_QUERY_GRACE_MS);
   }
 
-  /** Ends what a client left unfinished. */
-  async rollBack(): Promise<void> {
-    await this.attempt('roll back');
+  cancelGuest(): void {
+    if (this.occupant?.isGuest) this.abandonQuery();
+  }
+
+  /** Resolves once every commit so far is on the disk. It needs no turn. */
+  async sync(): Promise<void> {
+    await this.lastThread?.sync();
+  }
+
+  /** Ends what a client that has gone left unfinished, and drops what it made of the session. */
+  async dismiss(client: Client): Promise<void> {
+    if (client === this.occupant) await this.vacate();
+    if (this.guests.delete(client))
+      await this.attempt({ forget: client.state, last: this.guests.size === 0 });
   }
 
   async close(): Promise<void> {
@@ -59,16 +84,31 @@ export class Session {
     release();
   }
 
+  private async admit(client: Client): Promise<void> {
+    await this.vacate();
+    const { refusal } = await this.perform({ enter: client.state });
+    if (refusal) throw new SettingError(refusal);
+    this.occupant = client;
+    if (client.isGuest) this.guests.add(client);
+  }
+
+  private async vacate(): Promise<void> {
+    const { occupant } = this;
+    if (occupant) occupant.state = (await this.attempt('leave'))?.state ?? occupant.state;
+    this.occupant = undefined;
+  }
+
   private async tidy(): Promise<void> {
     const release = await this.takeTurn();
+    if (this.occupant?.isGuest) await this.vacate();
     if (!this.diskIsFull) await this.attempt('tidy');
     this.tidyTimer = undefined;
     release();
   }
 
   /** For chores that a restart of the database does just as well. */
-  private async attempt(task: Task): Promise<void> {
-    if (this.thread) await this.perform(task).catch(() => undefined);
+  private async attempt(task: Task): Promise<Outcome | undefined> {
+    return this.thread && this.perform(task).catch(() => undefined);
   }
 
   private async perform(task: Task, abandoned?: AbortSignal): Promise<Outcome> {
@@ -98,11 +138,11 @@ export class Session {
 
   private async started(): Promise<PgliteThread> {
     if (this.closed) throw new Error('the embedded database is closed');
-    return (this.thread ??= await PgliteThread.start(this.data));
+    return (this.lastThread = this.thread ??= await PgliteThread.start(this.data));
   }
 
   private async endThread(): Promise<void> {
     await this.thread?.end();
-    this.thread = undefined;
+    this.thread = this.occupant = undefined;
   }
 }

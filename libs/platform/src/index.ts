@@ -13,3 +13,4 @@ export * from './http/check-requests.js';
 export { jsonFault, UnparsedBody } from './http/body.interceptor.js';
 export * from './http/api-queries.js';
 export * from './http/filter-schema.js';
+export * from './http/sync.interceptor.js';

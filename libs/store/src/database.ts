@@ -15,6 +15,8 @@ export class Database {
   constructor(
     readonly dataSource: DataSource,
     readonly close: () => Promise<void>,
+    /** Resolves once every commit so far is on the disk. Await it before telling the outside that one is safe. */
+    readonly sync: () => Promise<void> = () => Promise.resolve(),
   ) {}
 
   /** For the probes, and for the embedded log's own tables. */
@@ -27,6 +29,8 @@ export interface DatabaseOptions {
   /** Migrations beyond the store's own, such as the embedded log's. */
   migrations?: Migration[];
   warn?: (message: string) => void;
+  /** Makes each commit of the embedded database wait for the disk, as a server's does, without a call of `sync`. */
+  syncEveryCommit?: boolean;
 }
 
 /** Opens the database for writing and brings its schema up to date. A data folder is held until `close`. */
@@ -34,10 +38,10 @@ export async function openDatabase(
   settings: StoreSettings,
   options: DatabaseOptions = {},
 ): Promise<Database> {
-  const { migrations = [], warn = console.error } = options;
+  const { migrations = [], warn = console.error, syncEveryCommit = false } = options;
   const endpoint: Endpoint = settings.databaseUrl
     ? serverEndpoint(settings.databaseUrl)
-    : await hostEmbedded(settings.data, warn);
+    : await hostEmbedded(settings.data, warn, { syncEveryCommit });
   const dataSource = new DataSource({
     type: 'postgres',
     schema: PRIVATE_SCHEMA,
@@ -60,5 +64,5 @@ export async function openDatabase(
     await close();
     throw error;
   }
-  return new Database(dataSource, close);
+  return new Database(dataSource, close, endpoint.sync);
 }

@@ -4,7 +4,15 @@ import type { NestExpressApplication } from '@nestjs/platform-express';
 import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
 import type { Logger } from 'pino';
 import { type Bus, BusServer } from '#bus';
-import { checkRequests, ErrorFilter, type HttpServer, Health, nestLogger, PlatformModule } from '#platform';
+import {
+  checkRequests,
+  ErrorFilter,
+  type HttpServer,
+  Health,
+  nestLogger,
+  PlatformModule,
+  SyncInterceptor,
+} from '#platform';
 import type { Database } from '#store';
 import { StoreModule } from '#store/module';
 import { ConsumerOptions } from '../consumer-options.js';
@@ -51,6 +59,7 @@ export async function startApplication(
   app.useLogger(nestLogger(log));
   app.disable('x-powered-by');
   checkRequests(app);
+  app.useGlobalInterceptors(new SyncInterceptor(database));
   app.useGlobalFilters(new ErrorFilter(log));
   serveOpenApi(app);
 

@@ -26,7 +26,12 @@ async function waitFor<Result>(name: string, log: Logger, attempt: () => Promise
 export function connectDatabase(settings: ServeSettings, log: Logger): Promise<Database> {
   const migrations = settings.kafkaBrokers ? [] : [EmbeddedLogSchema];
   const open = (): Promise<Database> =>
-    openDatabase(settings, { migrations, warn: (message) => log.warn(message) });
+    openDatabase(settings, {
+      migrations,
+      warn: (message) => log.warn(message),
+      // Kafka forgets a message when its offset is committed.
+      syncEveryCommit: Boolean(settings.kafkaBrokers),
+    });
   return settings.databaseUrl ? waitFor('PostgreSQL (DATABASE_URL)', log, open) : open();
 }
 

@@ -73,8 +73,8 @@ export function addSettings<Shape extends z.ZodRawShape>(
 export function defineCommand<Shape extends z.ZodRawShape>(
   parent: Command,
   definition: CommandDefinition<Shape>,
-): void {
+): Command {
   const command = parent.command(definition.usage).description(definition.description);
   const readSettings = addSettings(command, definition.settings);
-  command.action(() => definition.run(readSettings(), command.args));
+  return command.action(() => definition.run(readSettings(), command.args));
 }
