@@ -15,7 +15,7 @@ interface Nodefs {
   stream_ops: {
     fsync(stream: Stream): number;
     close(stream: Stream): void;
-    setattr(stream: Stream): void;
+    setattr(): void;
     write(stream: Stream, memory: Int8Array, offset: number, length: number): number;
   };
 }
