@@ -201,7 +201,7 @@ describe('after a stop', () => {
     expect([refused.status, refused.headers.get('retry-after')]).toEqual([503, '2']);
     const keys = [...postsOf('held', 2), ...postsOf('refused', 1), ...postsOf('killed', 1)];
     const progress = await server.post('/v1/posts/progress', { keys }, headers);
-    expect(await progress.json()).toEqual({ in_flight: 2, unknown: 1, summarized: 1, dead: 0 });
+    expect(await progress.json()).toEqual({ in_flight: 2, unknown: 1, summarized: 1, dead: 0, deleted: 0 });
   });
 });
 

@@ -33,6 +33,7 @@ export const summarizedSchema = z.object({
   items: z.array(
     rowSchema
       .omit({ post_id: true, summarized_at: true, selector: true, search: true, fingerprint: true })
+      .omit({ seq: true, replay_id: true, reposts: true, comments: true, likes: true, extra: true })
       .extend({ id: z.string() }),
   ),
 });

@@ -1,9 +1,9 @@
 import type { App } from '#pipeline/bootstrap';
-import { feedSettings } from './feeds/settings.js';
+import { ingestSettings } from './settings.js';
 
-export const ingestApp: App<typeof feedSettings> = {
+export const ingestApp: App<typeof ingestSettings> = {
   name: 'ingest',
-  settings: feedSettings,
+  settings: ingestSettings,
   async load(settings) {
     const { IngestModule } = await import('./ingest.module.js');
     return IngestModule.register(settings);

@@ -12,8 +12,8 @@ import type { Request } from 'express';
 import { z } from 'zod';
 import { type Receipt, receiptSchema } from '#contracts';
 import { MAX_HEADLINE_CHARACTERS, MAX_POST_CHARACTERS } from '#posts';
+import { PostIntake } from '#pipeline';
 import { Metrics, openApiSchema, UnparsedBody, validated } from '#platform';
-import { IngestService } from './ingest.service.js';
 import { readRequestBody } from './request-body.js';
 
 /** For the documentation: `acceptPost` does the checking. */
@@ -30,6 +30,14 @@ const sentPost = z
     author: z.string().optional(),
     url: z.string().optional(),
     created_at: z.string().optional().describe('Beijing time unless it has a zone'),
+    crawled_at: z
+      .string()
+      .optional()
+      .describe('Relative dates count from it, and the later crawl of a post wins'),
+    reposts: z.int().optional(),
+    comments: z.int().optional(),
+    likes: z.int().optional(),
+    extra: z.record(z.string(), z.unknown()).optional().describe('Your own fields, up to 4 kB'),
   })
   .meta({
     example: {
@@ -41,7 +49,7 @@ const sentPost = z
 @Controller('v1/posts')
 export class PostsController {
   constructor(
-    private readonly ingest: IngestService,
+    private readonly intake: PostIntake,
     private readonly metrics: Metrics,
   ) {}
 
@@ -52,6 +60,12 @@ export class PostsController {
   @ApiConsumes('application/json', 'application/x-ndjson')
   @ApiBody({ schema: openApiSchema(z.union([sentPost, z.array(sentPost)])) })
   @ApiQuery({ name: 'source', required: false, description: 'For the posts that name none' })
+  @ApiQuery({
+    name: 'dry_run',
+    required: false,
+    type: Boolean,
+    description: 'Gives the receipt, and stores nothing',
+  })
   @ApiAcceptedResponse({
     schema: openApiSchema(receiptSchema),
     description: 'The accepted posts are durable',
@@ -65,14 +79,21 @@ export class PostsController {
   async accept(
     @Req() request: Request,
     @Query('source', validated(z.string().optional())) source?: string,
+    @Query('dry_run', validated(z.stringbool().optional())) dryRun?: boolean,
   ): Promise<Receipt> {
     const ndjson = /ndjson|jsonl|json-?lines/.test(request.headers['content-type'] ?? '');
     const { posts, receipt } = await readRequestBody((request.body as string | undefined) ?? '', {
       ndjson,
       source,
     });
-    await this.ingest.accept(posts);
-    this.metrics.rejected.inc(receipt.rejected.length);
-    return receipt;
+    const intake = await (dryRun ? this.intake.preview(posts) : this.intake.accept(posts));
+    if (!dryRun) this.metrics.rejected.inc(receipt.rejected.length);
+    const rejected = new Set(receipt.rejected.map(({ index }) => index));
+    const places = [...Array(posts.length + rejected.size).keys()].filter((index) => !rejected.has(index));
+    return {
+      ...receipt,
+      ...intake,
+      renamed: intake.renamed.map(({ index, id }) => ({ index: places[index], id })),
+    };
   }
 }

@@ -85,9 +85,13 @@ function valueAt(entries: Entry[], index: number): unknown {
 export async function readRequestBody(
   text: string,
   { ndjson, source }: { ndjson: boolean; source?: string },
-): Promise<{ posts: Post[]; receipt: Receipt }> {
+): Promise<{ posts: Post[]; receipt: Pick<Receipt, 'accepted' | 'rejected' | 'warnings'> }> {
   const posts: Post[] = [];
-  const receipt: Receipt = { accepted: 0, rejected: [], warnings: [] };
+  const receipt: Pick<Receipt, 'accepted' | 'rejected' | 'warnings'> = {
+    accepted: 0,
+    rejected: [],
+    warnings: [],
+  };
   let turnEnd = performance.now() + TURN_MS;
   const entries = entriesOf(text, ndjson);
   for (const [index, { line }] of entries.entries()) {

@@ -1,21 +1,33 @@
 import { Controller, Inject } from '@nestjs/common';
 import type { Logger } from 'pino';
 import { BatchPattern, type Bus, type IncomingMessage } from '#bus';
-import { encodeMessage, INPUT_TOPICS, keyOf, type Lane, LATTICE_SCHEMA } from '#contracts';
+import {
+  encodeMessage,
+  INPUT_TOPICS,
+  keyOf,
+  type Lane,
+  LATTICE_SCHEMA,
+  type PostInTransit,
+} from '#contracts';
 import type { Segmenter } from '#lattice';
 import { decodePost, inputOf, StageRunner } from '#pipeline';
 import { BUS, LOG } from '#platform';
+import type { Sending } from '#posts';
+import { HistoryRepository } from '#store';
 import { preparePost } from '#summarize';
 
 export const SEGMENTERS = Symbol('Segmenter[]');
 
-/** Cleans each post and builds its word lattice. */
+type Input = PostInTransit & Sending & { publishedAt: number; summarizedBy?: string[] };
+
+/** Admits each post, cleans it and builds its word lattice. */
 @Controller()
 export class SegmenterController {
   constructor(
     @Inject(BUS) private readonly bus: Bus,
     @Inject(LOG) private readonly log: Logger,
     @Inject(SEGMENTERS) private readonly segmenters: Segmenter[],
+    private readonly histories: HistoryRepository,
     private readonly runner: StageRunner,
   ) {}
 
@@ -32,21 +44,42 @@ export class SegmenterController {
   private segment(messages: IncomingMessage[], lane: Lane): Promise<void> {
     return this.runner.run(messages, {
       stage: 'segmenter',
-      decode: ({ value, timestamp }: IncomingMessage) => {
-        const { post, replay, warnings } = decodePost(value);
-        for (const warning of warnings) this.log.warn({ post: keyOf(post) }, warning);
+      decode: (message): Input => {
+        const { warnings, replay, ...sending } = decodePost(message);
+        for (const warning of warnings) this.log.warn({ post: keyOf(sending.post) }, warning);
         // Whoever may write posts may not thereby name a model folder.
-        return { post, replay: lane === 'replay' ? replay : undefined, accepted_at: timestamp.getTime() };
+        return {
+          ...sending,
+          replay: lane === 'replay' ? replay : undefined,
+          publishedAt: message.timestamp.getTime(),
+        };
       },
-      process: (input) =>
+      filter: (inputs) => this.admit(inputs),
+      process: ({ post, replay, publishedAt, summarizedBy }) =>
         encodeMessage({
           schema: LATTICE_SCHEMA,
-          ...input,
-          prepared: preparePost(input.post, this.segmenters),
+          post,
+          replay,
+          accepted_at: publishedAt,
+          summarized_by: summarizedBy,
+          prepared: preparePost(post, this.segmenters),
         }),
       // Nothing but the post goes into its lattice.
       isPostFault: () => true,
       deliver: (lattices) => this.bus.publish(INPUT_TOPICS.selector[lane], lattices),
     });
+  }
+
+  /** Ingest has admitted most posts, but not those of other producers, nor any while the database was away. */
+  private async admit(inputs: Input[]): Promise<Input[]> {
+    const sent = inputs.filter(({ replay }) => !replay?.stored && !replay?.trial);
+    const dropped = new Set<Input>();
+    for (const [index, { post, summarizedBy, wantsSummary }] of (
+      await this.histories.admit(sent)
+    ).entries()) {
+      if (wantsSummary) Object.assign(sent[index], { post, summarizedBy });
+      else dropped.add(sent[index]);
+    }
+    return inputs.filter((input) => !dropped.has(input));
   }
 }

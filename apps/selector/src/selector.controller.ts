@@ -7,6 +7,8 @@ import { inputOf, StageRunner } from '#pipeline';
 import { BUS } from '#platform';
 
 export const SELECTOR_POOL = Symbol('SelectorPool');
+/** Of the rows that this selector's work leads to. */
+export const MODEL_VERSION = Symbol('model version');
 
 /** Proposes each post's lines, and gives its keywords, kind and tone. */
 @Controller()
@@ -14,6 +16,7 @@ export class SelectorController {
   constructor(
     @Inject(BUS) private readonly bus: Bus,
     @Inject(SELECTOR_POOL) private readonly pool: SelectorPool,
+    @Inject(MODEL_VERSION) private readonly modelVersion: string,
     private readonly runner: StageRunner,
   ) {}
 
@@ -31,7 +34,8 @@ export class SelectorController {
     return this.runner.run(messages, {
       stage: 'selector',
       decode: ({ value }: IncomingMessage) => decodeLattice(value),
-      process: async ({ prepared, ...envelope }) => {
+      process: async ({ prepared, summarized_by: summarizedBy, ...envelope }) => {
+        if (lane === 'live' && summarizedBy?.includes(this.modelVersion)) return undefined;
         const selected = await this.pool.select(
           { ...prepared, post: envelope.post },
           { replay: lane === 'replay' },

@@ -1,7 +1,7 @@
 import { type DynamicModule, Module } from '@nestjs/common';
-import { openSelectorPool, type SelectorPool } from '#summarize';
+import { describeModel, openSelectorPool, type SelectorPool } from '#summarize';
 import { PoolRegistry } from '#pipeline';
-import { SELECTOR_POOL, SelectorController } from './selector.controller.js';
+import { MODEL_VERSION, SELECTOR_POOL, SelectorController } from './selector.controller.js';
 
 @Module({ controllers: [SelectorController] })
 export class SelectorModule {
@@ -11,9 +11,14 @@ export class SelectorModule {
       pools.keep('selector', pool, { model: pool.selector, engine: settings.engine });
       return pool;
     };
+    const versionOf = async ({ selector }: SelectorPool): Promise<string> =>
+      (await describeModel(settings.model)).versions[selector];
     return {
       module: SelectorModule,
-      providers: [{ provide: SELECTOR_POOL, inject: [PoolRegistry], useFactory }],
+      providers: [
+        { provide: SELECTOR_POOL, inject: [PoolRegistry], useFactory },
+        { provide: MODEL_VERSION, inject: [SELECTOR_POOL], useFactory: versionOf },
+      ],
     };
   }
 }

@@ -45,10 +45,20 @@ export class SummarizerService {
     // A lone post is nearly always new, and would only wait for the answer.
     if (messages.length <= 1) return messages;
     const { model } = this.pool;
-    return this.summaries.withoutSummary(messages, ({ replay, selected }) => {
+    const versions = messages.map(({ replay, selected }) => {
       const named = replay?.model?.version ?? model.version;
       return named === model.version ? model.versions[selectorUsed(model, selected)] : named;
     });
+    const stored = await this.summaries.areStored(
+      messages.map(({ post }) => post),
+      versions,
+    );
+    const replayed = messages.flatMap(({ post, replay }, index) =>
+      replay && stored[index] ? [{ post, replay, modelVersion: versions[index] }] : [],
+    );
+    // A replay goes back to the rows that its model made before.
+    if (replayed.length > 0) await this.summaries.store(replayed);
+    return messages.filter((_, index) => !stored[index]);
   }
 
   /** Gives undefined for a post of a replay whose model is missing: that fails the replay, and is no fault of the post. */
@@ -58,7 +68,7 @@ export class SummarizerService {
     if (!model) this.checkSegmenters(selected.segmenters);
     try {
       const summary = await this.pool.summarize({ ...selected, post }, { model, replay: lane === 'replay' });
-      return { post, prepared: selected, summary, acceptedAt };
+      return { post, prepared: selected, summary, replay, acceptedAt };
     } catch (error) {
       if (!(error instanceof ModelUnavailableError && replay && model)) throw error;
       // What the folder holds instead is for the log, and not for whoever named it.

@@ -22,6 +22,19 @@ export const receiptSchema = z.object({
   accepted: count,
   rejected: z.array(remark),
   warnings: z.array(remark).describe('Posts that were accepted with a change, such as an unreadable date'),
+  new: count.describe('This and the next four add up to `accepted`'),
+  unchanged: count.describe(
+    'Posts whose text stays as it was. Their date, author, address or reach may change',
+  ),
+  revised: count,
+  deleted: count.describe('Posts that were dropped, since their key has been deleted'),
+  uncounted: count.describe(
+    'Posts that are safe, but that came while the database could not say what they are',
+  ),
+  renamed: z
+    .array(z.object({ index: count, id: z.string() }))
+    .describe("Posts that are kept under a derived id, since their own is another post's"),
+  unlike: count.optional().describe('In a dry run, the revisions that share little with the stored text'),
 });
 export type Receipt = z.infer<typeof receiptSchema>;
 
@@ -30,7 +43,13 @@ export type PostKey = z.infer<typeof postKeySchema>;
 
 /** The body and the answer of `POST /v1/posts/progress`. */
 export const progressRequestSchema = z.object({ keys: z.array(postKeySchema).max(MAX_PROGRESS_KEYS) });
-export const progressSchema = z.object({ summarized: count, dead: count, in_flight: count, unknown: count });
+export const progressSchema = z.object({
+  summarized: count,
+  dead: count,
+  in_flight: count,
+  deleted: count,
+  unknown: count,
+});
 export type Progress = z.infer<typeof progressSchema>;
 
 export const deadLetterSchema = z.object({
@@ -57,7 +76,7 @@ export const postStateSchema = z.object({
       cut: z.boolean().nullable(),
     })
     .nullable()
-    .describe('The row of the `summaries` view'),
+    .describe('The row of the `summaries` view, once it is that of the present text'),
   dead_letter: deadLetterSchema.nullable(),
 });
 export type PostState = z.infer<typeof postStateSchema>;
@@ -78,6 +97,7 @@ export const replayRequestSchema = z.strictObject({
   model: modelReferenceSchema
     .optional()
     .describe('A folder that the summarizers can read, and the version that it must hold'),
+  trial: z.boolean().optional().describe('Adds rows to `summary_versions`, and leaves `summaries` as it is'),
 });
 export type ReplayRequest = z.infer<typeof replayRequestSchema>;
 
@@ -88,6 +108,9 @@ export const replaySchema = z.object({
   total: count.nullable().describe('Posts in the range; null until they are counted'),
   done: count,
   unreadable: count.describe('Messages of a Kafka topic that hold no post'),
+  added: count.nullable().describe('Posts that got a row by this model. Null where that was not counted'),
+  changed: count.nullable().describe('Posts that had such a row already, and went back to it'),
+  skipped: count.nullable().describe('Posts for which nothing changed'),
   error: z.string().nullable(),
 });
 export type Replay = z.infer<typeof replaySchema>;

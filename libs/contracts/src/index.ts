@@ -7,3 +7,4 @@ export * from './stories.js';
 export * from './summaries.js';
 export * from './dead-letters.js';
 export * from './watches.js';
+export * from './deletions.js';

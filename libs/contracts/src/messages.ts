@@ -6,11 +6,19 @@ export const POST_SCHEMA = 'zhaiyao.post/1';
 export const LATTICE_SCHEMA = 'zhaiyao.lattice/1';
 export const KEYWORDS_SCHEMA = 'zhaiyao.keywords/1';
 
-const replayTagSchema = z.object({ id: z.int32().positive(), model: modelReferenceSchema.nullable() });
+const replayTagSchema = z.object({
+  id: z.int32().positive(),
+  model: modelReferenceSchema.nullable(),
+  trial: z.boolean().optional(),
+  /** The post was read from the database, so it is no new sending. */
+  stored: z.boolean().optional(),
+});
 export type ReplayTag = z.infer<typeof replayTagSchema>;
 
 export const postHeaderSchema = z.object({
   schema: z.literal(POST_SCHEMA),
+  /** In Unix milliseconds. It orders the sendings of one post. */
+  accepted_at: z.number().positive().optional(),
   replay: replayTagSchema.optional(),
 });
 
@@ -82,6 +90,8 @@ export const latticeMessageSchema = z.object({
   schema: z.literal(LATTICE_SCHEMA),
   ...envelope,
   prepared: preparedSchema,
+  /** The model versions that have summarized this text. */
+  summarized_by: z.array(z.string()).optional(),
 });
 export const keywordsMessageSchema = z.object({
   schema: z.literal(KEYWORDS_SCHEMA),
@@ -101,8 +111,14 @@ export function keyOf({ source, id }: PostKey): string {
   return `${encodeURIComponent(source)}/${encodeURIComponent(id)}`;
 }
 
-export function encodePost({ post, replay }: PostInTransit): { key: string; value: string } {
-  return { key: keyOf(post), value: JSON.stringify({ schema: POST_SCHEMA, ...post, replay }) };
+export function encodePost({ post, replay, acceptedAt }: PostInTransit & { acceptedAt?: number }): {
+  key: string;
+  value: string;
+} {
+  return {
+    key: keyOf(post),
+    value: JSON.stringify({ schema: POST_SCHEMA, ...post, accepted_at: acceptedAt, replay }),
+  };
 }
 
 export function encodeMessage(message: LatticeMessage | KeywordsMessage): { key: string; value: string } {

@@ -28,6 +28,12 @@ export const rowSchema = z.object({
   kind: z.enum(['news', 'opinion', 'advert', 'chatter']).nullable(),
   tone: z.enum(['positive', 'neutral', 'negative']).nullable(),
   cut: z.boolean().nullable().describe('Whether the summary was made from only a part of the cleaned post'),
+  seq: z.int().describe('Rises when the row is added or changes'),
+  replay_id: z.int().nullable().describe('The replay that added this row or went back to it'),
+  reposts: z.int().nullable(),
+  comments: z.int().nullable(),
+  likes: z.int().nullable(),
+  extra: z.record(z.string(), z.unknown()).nullable().describe("The sender's own fields"),
 });
 
 export const itemSchema = rowSchema.extend({

@@ -5,6 +5,7 @@ import { ConsumerOptions } from './consumer-options.js';
 import { OperationsModule } from './operations/operations.module.js';
 import { ReplaySignal } from './operations/replay-signal.js';
 import { PoolRegistry } from './pool-registry.js';
+import { PostIntake } from './post-intake.js';
 import { StageRunner } from './stage-runner.js';
 import { StageWatch } from './stage-watch.js';
 
@@ -18,6 +19,7 @@ export class PipelineModule implements BeforeApplicationShutdown {
       { provide: BUS, useValue: bus },
       ConsumerOptions,
       PoolRegistry,
+      PostIntake,
       ReplaySignal,
       StageRunner,
       StageWatch,

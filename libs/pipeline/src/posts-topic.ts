@@ -1,3 +1,4 @@
+import type { IncomingMessage } from '#bus';
 import {
   jsonOf,
   parseWith,
@@ -6,15 +7,21 @@ import {
   type PostKey,
   storableKeySchema,
 } from '#contracts';
-import { acceptPost, DEFAULT_SOURCE, parseJson } from '#posts';
+import { acceptPost, DEFAULT_SOURCE, parseJson, type Sending } from '#posts';
 
 /** Reads a message of the posts topic: one of ours, or another producer's plain JSON post. */
-export function decodePost(value: Buffer | null): PostInTransit & { warnings: string[] } {
+export function decodePost({
+  value,
+  timestamp,
+}: IncomingMessage): PostInTransit & Sending & { warnings: string[] } {
   const json = jsonOf(value, parseJson);
   const schema = (json as { schema?: unknown } | null)?.schema;
   const isOurs = typeof schema === 'string' && schema.startsWith('zhaiyao.');
-  const replay = isOurs ? parseWith(postHeaderSchema, json).replay : undefined;
-  return { ...acceptPost(json), replay };
+  const header = isOurs ? parseWith(postHeaderSchema, json) : undefined;
+  // A time in the future would outrank every later revision, and a message may have none.
+  const acceptedAt =
+    header?.accepted_at ?? (timestamp.getTime() > 0 ? Math.min(timestamp.getTime(), Date.now()) : Date.now());
+  return { ...acceptPost(json), replay: header?.replay, acceptedAt };
 }
 
 /** The key of a message that could not be decoded, where it has one that can be read. */

@@ -15,3 +15,4 @@ export * from './readers/read-report.js';
 export * from './readers/settings.js';
 export { endOfValue, JsonLimitError, MAX_DOCUMENT_VALUES } from './json-limits.js';
 export { castsDoubt } from './cleaning/doubt.js';
+export * from './history/index.js';

@@ -9,7 +9,8 @@ export interface NewDeadLetter {
   identity?: string;
   stage: Stage;
   reason: string;
-  key?: PostKey;
+  /** With the text that failed, where a post was read. */
+  key?: PostKey & { text?: string };
   /** What a retry publishes, and where. */
   topic: string;
   message: Buffer;
@@ -35,16 +36,33 @@ export class DeadLetterRepository {
     this.letters = dataSource.getRepository(DeadLetterEntity);
   }
 
-  /** A letter that fails again takes a new id, so that the retry that sent it does not remove it. */
+  /**
+   * A letter that fails again takes a new id, so that the retry that sent it does not remove it. There is none for
+   * a deleted post, nor for a live text that has its summary or has been revised.
+   */
   async add({ identity, stage, reason, key, topic, message }: NewDeadLetter): Promise<void> {
     await this.dataSource.query(
       `insert into zhaiyao_private.dead_letters
          (identity, source, post_id, stage, reason, payload, retry_topic, retry_message)
        select coalesce($1, 'post ' || json_build_array($2::text, $3::text)), $2, $3, $4, $5, $6, $7, $8
-       where $1::text is not null or not exists (select from zhaiyao_private.summaries where source = $2 and post_id = $3)
+       where ($1::text is not null or not exists (
+           select from zhaiyao_private.summaries where source = $2 and post_id = $3 and newest and text = coalesce($9, text)
+           union all select from zhaiyao_private.accepted_posts where source = $2 and post_id = $3 and text <> $9
+             and exists (select from zhaiyao_private.revisions where source = $2 and post_id = $3 and text = $9)))
+         and not exists (select from zhaiyao_private.deletions where key_hash = zhaiyao_private.key_hash($2, $3) and not lifted)
        on conflict (identity) do update set (id, stage, reason, payload, retry_message, time) =
          (excluded.id, excluded.stage, excluded.reason, excluded.payload, excluded.retry_message, excluded.time)`,
-      [identity, key?.source, key?.id, stage, storable(reason), storable(message.toString()), topic, message],
+      [
+        identity,
+        key?.source,
+        key?.id,
+        stage,
+        storable(reason),
+        storable(message.toString()),
+        topic,
+        message,
+        key?.text,
+      ],
     );
   }
 
@@ -96,17 +114,29 @@ export class DeadLetterRepository {
 
   /**
    * Removes the letters with these ids, or all, and returns their number. A post that is left with neither
-   * a letter nor a summary is forgotten too, or it would read as in flight for ever.
+   * a letter nor a summary is forgotten too, and one whose revision failed goes back to the text of its summary.
+   * Either would otherwise read as in flight for ever.
    */
   delete(ids: string[] | undefined): Promise<number> {
     return this.dataSource.transaction(async (manager) => {
       await manager.query(LIMIT_IDLE_TIME);
-      // The lock that summaries are stored under.
+      // The locks that posts are deleted under.
+      await manager.query('select from zhaiyao_private.followers order by name for update');
       await manager.query(`select from zhaiyao_private.counters where name = 'last_seq' for update`);
       const [{ deleted }] = await manager.query<[{ deleted: number }]>(
         `with gone as (
            delete from zhaiyao_private.dead_letters where $1::bigint[] is null or id = any ($1)
-           returning id, source, post_id),
+           returning id, source, post_id, identity),
+         reverted as (
+           update zhaiyao_private.accepted_posts post
+           set text = shown.text, version = version + 1,
+             history = jsonb_set(history, '{present}', jsonb_build_object('firstAt', history -> 'present' -> 'firstAt'))
+           from gone join zhaiyao_private.summaries shown using (source, post_id)
+           where (post.source, post.post_id) = (gone.source, gone.post_id) and gone.identity like 'post %'
+             and shown.newest and shown.text <> post.text
+           returning post.source, post.post_id, post.text),
+         restored as (
+           delete from zhaiyao_private.revisions where (source, post_id, text) in (table reverted)),
          forgotten as (
            delete from zhaiyao_private.accepted_posts post using gone
            where (post.source, post.post_id) = (gone.source, gone.post_id)

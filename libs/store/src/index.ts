@@ -12,3 +12,6 @@ export * from './summary.repository.js';
 export * from './feed.repository.js';
 export * from './search/index.js';
 export * from './claim.js';
+export * from './deletion.repository.js';
+export * from './follower.repository.js';
+export * from './history.repository.js';

@@ -3,6 +3,9 @@ import type { PostKey, PostState, Progress } from '#contracts';
 import { cancellable } from './cancellable.js';
 import { keyColumns } from './summary.repository.js';
 
+/** pg would give a bigint as a string. */
+const WHOLE_NUMBERS = ['seq', 'reposts', 'comments', 'likes'];
+
 export interface Counts {
   accepted: number;
   stored: number;
@@ -13,20 +16,20 @@ export interface Counts {
 export class PostRepository {
   constructor(private readonly dataSource: DataSource) {}
 
-  async recordAccepted(keys: PostKey[]): Promise<void> {
-    await this.dataSource.query('select zhaiyao_private.record_accepted($1, $2)', keyColumns(keys));
-  }
-
-  /** One state for each key, in order. */
+  /** One state for each key, in order: that of its present text. */
   async states(keys: PostKey[], signal?: AbortSignal): Promise<(keyof Progress)[]> {
     const read = cancellable(this.dataSource, signal);
+    const ofKey = '(source, post_id) = (key.source, key.id)';
     // Scalar subqueries stay index lookups, where EXISTS might be planned as a scan of the table.
-    const lookUp = (table: string, state: keyof Progress): string =>
-      `(select '${state}' from zhaiyao_private.${table} where (source, post_id) = (key.source, key.id) limit 1)`;
     const [{ states }] = await read<[{ states: (keyof Progress)[] }]>(
       `select array(
-         select coalesce(${lookUp('summaries', 'summarized')}, ${lookUp('dead_letters', 'dead')},
-                         ${lookUp('accepted_posts', 'in_flight')}, 'unknown')
+         select coalesce(
+           (select 'summarized' from zhaiyao_private.summaries where ${ofKey} and newest
+              and text = coalesce((select text from zhaiyao_private.accepted_posts where ${ofKey}), text)),
+           (select 'dead' from zhaiyao_private.dead_letters where ${ofKey} limit 1),
+           (select 'in_flight' from zhaiyao_private.accepted_posts where ${ofKey}),
+           (select 'deleted' from zhaiyao_private.deletions where key_hash = zhaiyao_private.key_hash(key.source, key.id)),
+           'unknown')
          from unnest($1::text[], $2::text[]) with ordinality key (source, id, index) order by index) as states`,
       keyColumns(keys),
     );
@@ -35,7 +38,7 @@ export class PostRepository {
 
   async newestSummary({ source, id }: PostKey): Promise<PostState['summary'] | undefined> {
     const rows = await this.dataSource.query<PostState['summary'][]>(
-      'select * from public.summaries where source = $1 and post_id = $2',
+      `select *, ${WHOLE_NUMBERS.map((name) => `${name}::float8`).join()} from public.summaries where source = $1 and post_id = $2`,
       [source, id],
     );
     return rows[0];

@@ -16,8 +16,10 @@ export type ReplayAdvance = Partial<
 /** The last stored post that a replay has sent. */
 export type StoredPosition = { at: string; source: string; id: string };
 
-function shown({ id, state, request, total, done, unreadable, error }: ReplayEntity): Replay {
-  return { id, state, request, total, done, unreadable, error };
+function shown({ id, state, request, total, done, unreadable, added, changed, error }: ReplayEntity): Replay {
+  const skipped =
+    added === null || changed === null ? null : Math.max(0, done - unreadable - added - changed);
+  return { id, state, request, total, done, unreadable, added, changed, skipped, error };
 }
 
 /** Stored posts of the hashtag $1 and the times [$2, $3), which had been stored by the time $4. */
@@ -49,7 +51,7 @@ export class ReplayRepository {
       `insert into zhaiyao_private.replays (request) values ($1)
        on conflict (md5(request::text)) where state in ('running', 'paused', 'failed')
        do update set request = excluded.request returning id`,
-      [JSON.stringify(request)],
+      [JSON.stringify({ ...request, trial: request.trial || undefined })],
     );
     return (await this.resume(id))!;
   }
@@ -69,7 +71,7 @@ export class ReplayRepository {
   }
 
   async cancel(id: number): Promise<Replay | undefined> {
-    await this.replays.update({ id, state: In(UNFINISHED) }, { state: 'cancelled' });
+    await this.replays.update({ id, state: In(UNFINISHED) }, { state: 'cancelled', position: null });
     return this.find(id);
   }
 

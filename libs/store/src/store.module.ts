@@ -3,7 +3,10 @@ import { TypeOrmModule } from '@nestjs/typeorm';
 import { DataSource } from 'typeorm';
 import { Database } from './database.js';
 import { DeadLetterRepository } from './dead-letter.repository.js';
+import { DeletionRepository } from './deletion.repository.js';
 import { FeedRepository } from './feed.repository.js';
+import { FollowerRepository } from './follower.repository.js';
+import { HistoryRepository } from './history.repository.js';
 import { PostRepository } from './post.repository.js';
 import { ReplayRepository } from './replay.repository.js';
 import { SearchRepository } from './search/search.repository.js';
@@ -11,7 +14,10 @@ import { SummaryRepository } from './summary.repository.js';
 
 const REPOSITORIES = [
   DeadLetterRepository,
+  DeletionRepository,
   FeedRepository,
+  FollowerRepository,
+  HistoryRepository,
   PostRepository,
   ReplayRepository,
   SearchRepository,

@@ -6,6 +6,7 @@ import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import {
   DeadLetterRepository,
+  HistoryRepository,
   isDataFault,
   openDatabase,
   PostRepository,
@@ -122,7 +123,9 @@ describe('dead letters', () => {
     await summaries.store([summarized('a')]);
     const before = await posts.counts();
     const keys = ['a', 'once', 'twice'].map((id) => letter(id).key);
-    await posts.recordAccepted(keys);
+    await new HistoryRepository(database.dataSource).admit(
+      keys.map(({ id }) => ({ post: summarized(id).post, acceptedAt: Date.now() })),
+    );
     for (const [index, id] of ['a', 'once', 'twice', 'twice', 'twice'].entries())
       await deadLetters.add(letter(id, `message ${index}`));
     const ids = (await deadLetters.list('0', 3)).map(({ id }) => id);

@@ -1,5 +1,5 @@
 import type { DataSource } from 'typeorm';
-import type { PostKey } from '#contracts';
+import type { PostKey, ReplayTag } from '#contracts';
 import type { Post } from '#posts';
 import type { PreparedPost, Summary } from '#summarize';
 import { searchTerms } from './search-terms.js';
@@ -8,6 +8,14 @@ export interface SummarizedPost {
   post: Post;
   prepared: Pick<PreparedPost, 'headline' | 'hashtags' | 'fingerprint'>;
   summary: Summary;
+  replay?: ReplayTag;
+}
+
+/** A replayed post that has its row by this model already. */
+export interface KnownSummary {
+  post: Post;
+  modelVersion: string;
+  replay: ReplayTag;
 }
 
 /** Keys as the two arrays that `unnest` takes. */
@@ -15,14 +23,26 @@ export function keyColumns(keys: PostKey[]): [sources: string[], ids: string[]] 
   return [keys.map(({ source }) => source), keys.map(({ id }) => id)];
 }
 
-function rowOf({ post, prepared, summary }: SummarizedPost): Record<string, unknown> {
-  return {
+function rowOf(item: SummarizedPost | KnownSummary): Record<string, unknown> {
+  const { post, replay } = item;
+  const row = {
     source: post.source,
     post_id: post.id,
+    text: post.text,
+    replay_id: replay?.id,
+    newest: !replay?.trial,
+  };
+  if (!('summary' in item)) return { ...row, model_version: item.modelVersion };
+  const { prepared, summary } = item;
+  return {
+    ...row,
     author: post.author,
     url: post.url,
     posted_at: post.created_at,
-    text: post.text,
+    reposts: post.reposts,
+    comments: post.comments,
+    likes: post.likes,
+    extra: post.extra,
     headline: prepared.headline,
     brought_headline: post.headline,
     hashtags: prepared.hashtags,
@@ -46,8 +66,8 @@ function rowOf({ post, prepared, summary }: SummarizedPost): Record<string, unkn
 export class SummaryRepository {
   constructor(private readonly dataSource: DataSource) {}
 
-  /** Stores all or nothing, and returns how many rows were new. A post keeps its first row for a model version. */
-  async store(posts: SummarizedPost[]): Promise<number> {
+  /** Stores all or nothing, and returns how many rows were new. A text keeps its first row for a model version. */
+  async store(posts: (SummarizedPost | KnownSummary)[]): Promise<number> {
     const [{ added }] = await this.dataSource.query<[{ added: number }]>(
       'select zhaiyao_private.store_summaries($1) as added',
       [JSON.stringify(posts.map(rowOf))],
@@ -55,19 +75,16 @@ export class SummaryRepository {
     return added;
   }
 
-  /** The items whose posts have no summary by their model version yet. */
-  async withoutSummary<Item extends { post: PostKey }>(
-    items: Item[],
-    versionOf: (item: Item) => string,
-  ): Promise<Item[]> {
-    const [{ stored }] = await this.dataSource.query<[{ stored: (true | null)[] }]>(
+  /** For each post, whether its text has a summary by that model version. */
+  async areStored(posts: Post[], versions: string[]): Promise<boolean[]> {
+    const [{ stored }] = await this.dataSource.query<[{ stored: boolean[] }]>(
       `select array(
-         select (select true from zhaiyao_private.summaries
-                 where (source, post_id, model_version) = (key.source, key.id, key.version))
-         from unnest($1::text[], $2::text[], $3::text[]) with ordinality key (source, id, version, index)
+         select coalesce((select text = key.text from zhaiyao_private.summaries
+                          where (source, post_id, model_version) = (key.source, key.id, key.version)), false)
+         from unnest($1::text[], $2::text[], $3::text[], $4::text[]) with ordinality key (source, id, text, version, index)
          order by index) as stored`,
-      [...keyColumns(items.map(({ post }) => post)), items.map(versionOf)],
+      [...keyColumns(posts), posts.map(({ text }) => text), versions],
     );
-    return items.filter((_, index) => !stored[index]);
+    return stored;
   }
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { storeSettings } from '#store/settings';
 import { clientSettings } from '../client-settings.js';
 import { defineCommand, switchSetting } from '#platform/settings';
+import { addDeleteCommand } from './delete.js';
 
 const operatorSettings = { ...clientSettings, json: switchSetting('print JSON') };
 const text = (value: string, description: string): z.ZodOptional<z.ZodString> =>
@@ -57,6 +58,7 @@ export function addServiceCommands(program: Command): void {
         'dir',
         "model folder, in place of the summarizers' own; they must find it at the same path",
       ),
+      trial: switchSetting('add rows to summary_versions, and leave what readers see as it is'),
       wait: switchSetting('show progress until the replay is done'),
       pause: replayNumber('pause this replay'),
       resume: replayNumber('go on with this replay'),
@@ -65,6 +67,8 @@ export function addServiceCommands(program: Command): void {
     },
     run: async (settings) => (await import('../operate/replay.js')).replay(settings),
   });
+
+  addDeleteCommand(program);
 
   const deadLetters = program
     .command('dead-letters')

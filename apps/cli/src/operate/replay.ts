@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import cliProgress, { Presets, SingleBar, type TimeFormatter } from 'cli-progress';
 import type { Replay, ReplayRequest } from '#contracts';
-import { parseDate } from '#posts';
 import { describeModel } from '#summarize';
 import { callServer, type ServerAddress, ServerAwayError } from './api-client.js';
+import { timeOf } from './time-flag.js';
 
 const ACTIONS = ['pause', 'resume', 'cancel'] as const;
 const POLL_MS = 500;
@@ -16,6 +16,7 @@ export interface ReplayOptions extends ServerAddress {
   from?: string;
   to?: string;
   model?: string;
+  trial: boolean;
   pause?: number;
   resume?: number;
   cancel?: number;
@@ -23,17 +24,18 @@ export interface ReplayOptions extends ServerAddress {
   json: boolean;
 }
 
-function timeOf(flag: string, text: string | undefined): string | undefined {
-  if (text === undefined) return undefined;
-  const { date, problem } = parseDate(text, new Date());
-  if (!date) throw new Error(`${flag} ${text}: ${problem}; write it as 2025-03-01 or "2025-03-01 08:00"`);
-  return date.toISOString();
-}
-
-async function requestOf({ hashtag, kafkaTopic, from, to, model }: ReplayOptions): Promise<ReplayRequest> {
+async function requestOf({
+  hashtag,
+  kafkaTopic,
+  from,
+  to,
+  model,
+  trial,
+}: ReplayOptions): Promise<ReplayRequest> {
   return {
     hashtag: hashtag?.trim().replace(/^#|#$/g, ''),
     kafka_topic: kafkaTopic,
+    trial: trial || undefined,
     from: timeOf('--from', from),
     to: timeOf('--to', to),
     model:
@@ -47,7 +49,7 @@ async function begin(options: ReplayOptions): Promise<Replay> {
   const { hashtag, kafkaTopic, from, to } = options;
   const [action, ...others] = ACTIONS.filter((name) => options[name]);
   if (!action) return callServer(options, '/v1/replays', await requestOf(options));
-  if (others.length > 0 || (hashtag ?? kafkaTopic ?? from ?? to)) {
+  if (others.length > 0 || (hashtag ?? kafkaTopic ?? from ?? to) || options.trial) {
     throw new Error(
       '--pause, --resume and --cancel name a replay that has its range: give one, and no range',
     );
@@ -88,14 +90,15 @@ async function watch(server: ServerAddress, started: Replay): Promise<Replay> {
   return replay;
 }
 
-function describe({ id, state, done, total, unreadable }: Replay): string {
+function describe({ id, state, done, total, unreadable, added, changed, skipped }: Replay): string {
   if (state === 'running')
     return `Replay ${id} is running. Watch it with: zhaiyao replay --resume ${id} --wait`;
   if (state === 'paused')
     return `Replay ${id} is paused at ${done} of ${total ?? '?'}. Go on with: zhaiyao replay --resume ${id}`;
   if (state === 'cancelled') return `Replay ${id} is cancelled. The rows that it stored remain.`;
   if (total === 0) return `Replay ${id} is done: no post is in that range.`;
-  return `Replay ${id} is done: ${done} read${unreadable ? `, of which ${unreadable} held no post` : ''}.`;
+  const rows = added === null ? '' : ` Rows: ${added} added, ${changed} changed, ${skipped} skipped.`;
+  return `Replay ${id} is done: ${done} read${unreadable ? `, of which ${unreadable} held no post` : ''}.${rows}`;
 }
 
 export async function replay(options: ReplayOptions): Promise<void> {

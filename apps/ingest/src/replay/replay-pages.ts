@@ -1,12 +1,13 @@
 import type { Bus, IncomingMessage } from '#bus';
 import { decodePost } from '#pipeline';
-import { cleanPost, type Post } from '#posts';
+import { cleanPost, type Post, type Sending } from '#posts';
 import type { LeasedReplay, ReplayPosition, ReplayRepository } from '#store';
 
 const STORED_PAGE_POSTS = 100;
 
 export interface ReplayPage {
-  posts: Post[];
+  /** A post of a topic keeps its place among the sendings of its key. */
+  posts: { post: Post; acceptedAt?: number }[];
   /** Entries of the history that this page covers, whether they are replayed or not. */
   covered: number;
   unreadable: number;
@@ -25,13 +26,19 @@ export async function* storedPages(
     if (!position) return;
     after = position;
     remaining = Math.max(0, remaining - posts.length);
-    yield { posts, covered: posts.length, unreadable: 0, remaining, position };
+    yield {
+      posts: posts.map((post) => ({ post })),
+      covered: posts.length,
+      unreadable: 0,
+      remaining,
+      position,
+    };
   }
 }
 
-function postsOf({ value }: IncomingMessage): Post[] {
+function postsOf(message: IncomingMessage): Sending[] {
   try {
-    return [decodePost(value).post];
+    return [decodePost(message)];
   } catch {
     return [];
   }
@@ -48,7 +55,7 @@ export async function* topicPages(bus: Bus, replay: LeasedReplay): AsyncGenerato
   for await (const { messages, position, remaining } of bus.history(topic!, range)) {
     const posts = messages.flatMap(postsOf);
     yield {
-      posts: hashtag ? posts.filter(({ text }) => cleanPost(text).hashtags.includes(hashtag)) : posts,
+      posts: hashtag ? posts.filter(({ post }) => cleanPost(post.text).hashtags.includes(hashtag)) : posts,
       covered: messages.length,
       unreadable: messages.length - posts.length,
       remaining,

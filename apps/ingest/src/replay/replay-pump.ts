@@ -60,10 +60,11 @@ export class ReplayPump implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async run(start: LeasedReplay): Promise<void> {
     const replay = { ...start };
-    const tag = { id: replay.id, model: replay.request.model ?? null };
+    const { model = null, trial, kafka_topic: topic } = replay.request;
+    const tag = { id: replay.id, model, trial, stored: !topic };
     for await (const { posts, covered, unreadable, remaining, position } of this.pagesOf(start)) {
       if (!(await this.waitForLag(replay, WINDOW))) return;
-      const messages = posts.map((post) => encodePost({ post, replay: tag }));
+      const messages = posts.map((sending) => encodePost({ ...sending, replay: tag }));
       await this.bus.publish(INPUT_TOPICS.segmenter.replay, messages);
       const sent = replay.sent + covered;
       const changes = { sent, position, total: sent + remaining, unreadable: replay.unreadable + unreadable };
@@ -71,7 +72,12 @@ export class ReplayPump implements OnApplicationBootstrap, OnModuleDestroy {
       Object.assign(replay, changes);
     }
     if (!(await this.waitForLag(replay, 0))) return;
-    await this.replays.advance(replay, { state: 'done', total: replay.sent, done: replay.sent });
+    await this.replays.advance(replay, {
+      state: 'done',
+      total: replay.sent,
+      done: replay.sent,
+      position: null,
+    });
     this.log.info({ replay: replay.id, posts: replay.sent }, 'finished a replay');
   }
 

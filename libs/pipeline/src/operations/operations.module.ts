@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { DeadLettersController } from './dead-letters.controller.js';
+import { DeletionsController } from './deletions.controller.js';
 import { PostStateController } from './post-state.controller.js';
 import { ReplaysController } from './replays.controller.js';
 import { StatusController } from './status.controller.js';
@@ -7,7 +8,13 @@ import { StatusService } from './status.service.js';
 
 /** The operators' routes, which every process serves. */
 @Module({
-  controllers: [StatusController, PostStateController, DeadLettersController, ReplaysController],
+  controllers: [
+    StatusController,
+    PostStateController,
+    DeletionsController,
+    DeadLettersController,
+    ReplaysController,
+  ],
   providers: [StatusService],
   exports: [StatusService],
 })

@@ -19,6 +19,7 @@ import {
 } from '#contracts';
 import { DeadLetterRepository, PostRepository } from '#store';
 import { ClientSignal, openApiSchema, validated } from '#platform';
+import { asStored } from './stored-key.js';
 
 @ApiTags('posts')
 @Controller('v1/posts')
@@ -35,11 +36,13 @@ export class PostStateController {
   @ApiOkResponse({ schema: openApiSchema(postStateSchema) })
   @ApiNotFoundResponse({ description: 'No such post has been accepted' })
   async state(
-    @Param(validated(postKeySchema)) key: PostKey,
+    @Param(validated(postKeySchema)) sent: PostKey,
     @ClientSignal() signal: AbortSignal,
   ): Promise<PostState> {
+    const key = asStored(sent);
     const [state] = await this.posts.states([key], signal);
     if (state === 'unknown') throw new NotFoundException(`no post ${keyOf(key)} has been accepted`);
+    if (state === 'deleted') throw new NotFoundException(`the post ${keyOf(key)} has been deleted`);
     return {
       ...key,
       state,
@@ -57,8 +60,8 @@ export class PostStateController {
     @Body(validated(progressRequestSchema)) { keys }: { keys: PostKey[] },
     @ClientSignal() signal: AbortSignal,
   ): Promise<Progress> {
-    const progress = { summarized: 0, dead: 0, in_flight: 0, unknown: 0 };
-    for (const state of await this.posts.states(keys, signal)) progress[state]++;
+    const progress = { summarized: 0, dead: 0, in_flight: 0, deleted: 0, unknown: 0 };
+    for (const state of await this.posts.states(keys.map(asStored), signal)) progress[state]++;
     return progress;
   }
 }

@@ -14,6 +14,8 @@ export class ReplayEntity {
   @Column('integer', { default: 0 }) sent!: number;
   @Column('integer', { default: 0 }) done!: number;
   @Column('integer', { default: 0 }) unreadable!: number;
+  @Column('integer', { nullable: true }) added!: number | null;
+  @Column('integer', { nullable: true }) changed!: number | null;
   @Column('text', { nullable: true }) error!: string | null;
   @Column('timestamptz', { name: 'created_at', default: () => 'now()' }) createdAt!: Date;
 }

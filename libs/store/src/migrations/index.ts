@@ -2,6 +2,7 @@ import { InitialSchema } from './001-initial.js';
 import { Titles } from './002-titles.js';
 import { FeedLeases } from './003-feed-leases.js';
 import { UniqueReplays } from './004-unique-replays.js';
+import { Records } from './005-records.js';
 import { FoldedNames } from './011-folded-names.js';
 
-export const MIGRATIONS = [InitialSchema, Titles, FeedLeases, UniqueReplays, FoldedNames];
+export const MIGRATIONS = [InitialSchema, Titles, FeedLeases, UniqueReplays, Records, FoldedNames];

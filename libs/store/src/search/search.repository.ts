@@ -25,11 +25,16 @@ const BUCKET_SECONDS = [
   365 * DAY,
 ];
 // As in the views, a row that was stored without a title has its summary for one.
-const COLUMNS = `s.seq, s.timeline_at, ${Object.keys(rowSchema.shape)
-  .map((name) => (name === 'title' ? 'coalesce(s.title, s.summary) as title' : `s.${name}`))
+const EXPRESSIONS: Record<string, string> = {
+  title: 'coalesce(s.title, s.summary)',
+  // pg would give a bigint as a string.
+  ...Object.fromEntries(['seq', 'reposts', 'comments', 'likes'].map((name) => [name, `s.${name}::float8`])),
+};
+const COLUMNS = `s.timeline_at, ${Object.keys(rowSchema.shape)
+  .map((name) => `${EXPRESSIONS[name] ?? `s.${name}`} as ${name}`)
   .join(', ')}`;
 
-type Row = Omit<Item, 'copies'> & { seq: string; timeline_at: Date };
+type Row = Omit<Item, 'copies'> & { timeline_at: Date };
 
 export interface Found {
   items: Item[];
@@ -58,7 +63,7 @@ export class SearchRepository {
     const last = rows.length > search.limit ? rows[search.limit - 1] : undefined;
     return {
       items: await this.withCopies(rows.slice(0, search.limit), read),
-      next: last && { time: last.timeline_at, seq: last.seq },
+      next: last && { time: last.timeline_at, seq: String(last.seq) },
     };
   }
 
@@ -74,11 +79,11 @@ export class SearchRepository {
     const tests = opaque([...inRange(filter, 's', parameters), ...rowTests(filter, 's', parameters)]);
     const rows = await read<Row[]>(
       `select ${COLUMNS} from zhaiyao_private.summaries s
-       where seq > ${parameters.add(after, 'bigint')} and seq <= ${parameters.add(upTo, 'bigint')} and ${all(tests)}
-       order by seq`,
+       where newest and seq > ${parameters.add(after, 'bigint')} and seq <= ${parameters.add(upTo, 'bigint')} and ${all(tests)}
+       order by s.seq`,
       parameters.values,
     );
-    return (await this.withCopies(rows, read)).map((item, index) => ({ seq: rows[index].seq, item }));
+    return (await this.withCopies(rows, read)).map((item) => ({ seq: String(item.seq), item }));
   }
 
   async trends(filter: Filter, signal?: AbortSignal): Promise<Trends> {
@@ -110,12 +115,7 @@ export class SearchRepository {
   }
 
   /** A query for the newest matching posts, which reads the index that reaches them soonest. */
-  async newestFirst(
-    columns: string,
-    selection: Search,
-    parameters: Parameters,
-    read: Read,
-  ): Promise<string> {
+  async newestFirst(columns: string, selection: Search, parameters: Parameters, read: Read): Promise<string> {
     const { hashtag, fingerprint, cursor, collapse, limit } = selection;
     const candidates = await this.candidates(selection, read);
     let from = 'zhaiyao_private.summaries s';
@@ -173,7 +173,7 @@ export class SearchRepository {
       [[...new Set(rows.map(({ fingerprint }) => fingerprint))]],
     );
     const copies = new Map(groups.map((group) => [group.wanted, group.copies]));
-    // eslint-disable-next-line @typescript-eslint/no-unused-vars -- these two columns are private
-    return rows.map(({ seq, timeline_at, ...row }) => ({ ...row, copies: copies.get(row.fingerprint) ?? 1 }));
+    // eslint-disable-next-line @typescript-eslint/no-unused-vars -- this column is private
+    return rows.map(({ timeline_at, ...row }) => ({ ...row, copies: copies.get(row.fingerprint) ?? 1 }));
   }
 }
