@@ -13,10 +13,11 @@ const MODEL = {
 };
 const SERVICE = {
   bus: [],
+  reports: ['contracts'],
   'embedded-db': [],
   store: ['contracts', 'embedded-db', 'posts', 'summarize'],
   platform: ['bus', 'contracts', 'posts', 'store', 'workers'],
-  pipeline: ['bus', 'contracts', 'platform', 'posts', 'store', 'summarize', 'workers'],
+  pipeline: ['bus', 'contracts', 'platform', 'posts', 'reports', 'store', 'summarize', 'workers'],
 };
 const LIBRARIES = { ...MODEL, ...SERVICE };
 

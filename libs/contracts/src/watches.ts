@@ -4,6 +4,7 @@ import { z } from 'zod';
 export const MAX_WATCHES = 200;
 export const CHANNEL_KINDS = ['webhook', 'wecom', 'feishu', 'dingtalk', 'email'] as const;
 export type ChannelKind = (typeof CHANNEL_KINDS)[number];
+export const CHANNEL_NAME = /^[\p{L}\p{N}_-]{1,30}$/u;
 export const LANGUAGES = ['zh', 'en'] as const;
 export type Language = (typeof LANGUAGES)[number];
 export const BRIEF_FORMATS = ['md', 'html', 'json'] as const;
@@ -17,18 +18,25 @@ export const channelSchema = z.object({
   kind: z.enum(CHANNEL_KINDS),
   waiting: count.describe('Alerts and briefs that it has yet to take'),
   failures: count.describe('Failed attempts since the last good one'),
+  given_up: count.describe('Messages of the last 7 days that it refused for good'),
   error: z.string().nullable(),
   sent_at: time.nullable().describe('When it last took a message'),
 });
 export type Channel = z.infer<typeof channelSchema>;
 
+export const watchNameSchema = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} _.-]{0,39}(?<! )$/u, {
+  error: "a watch's name has up to 40 letters, digits, spaces, _ . and -, and starts with a letter or digit",
+});
+
 /** The body of `POST /v1/watches`. */
 export const watchRequestSchema = z.strictObject({
-  name: z.string().regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} _.-]{0,39}(?<! )$/u, {
-    error: 'expected up to 40 letters, digits, spaces, _ . and -, starting with a letter or digit',
-  }),
-  query: z.string().trim().min(1).describe('In the query language'),
-  channels: z.array(z.string()).max(20).default([]).describe('Names that the monitor was given by --channel'),
+  name: watchNameSchema,
+  query: z.string().describe('In the query language'),
+  channels: z
+    .array(z.string().regex(CHANNEL_NAME, "expected a channel's name; its address goes to serve"))
+    .max(20)
+    .default([])
+    .describe('Names that the monitor was given by --channel'),
   brief: z
     .string()
     .regex(/^([01]?\d|2[0-3]):[0-5]\d$/, 'expected a time of day such as 08:00')
@@ -69,6 +77,9 @@ export const citationSchema = z.object({
 });
 export type Citation = z.infer<typeof citationSchema>;
 
+export const webAddressOf = (url: string | null): string | null =>
+  url !== null && /^https?:\/\//i.test(url) && URL.canParse(url) ? url : null;
+
 /** An entry of a webhook's `items`: a story, told by the post that raised the alert. */
 export const alertItemSchema = citationSchema.extend({
   story_id: z.int(),
@@ -76,6 +87,7 @@ export const alertItemSchema = citationSchema.extend({
   posts: count.describe("The story's, when the alert was raised"),
   authors: count,
   tone: tone.nullable(),
+  denial: citationSchema.nullable().describe('Another post, which denies the story'),
 });
 export type AlertItem = z.infer<typeof alertItemSchema>;
 
@@ -105,9 +117,9 @@ export const briefStorySchema = citationSchema.extend({
   story_id: z.int(),
   posts: count.describe('Those of the period that match'),
   authors: count,
-  reach: count.describe('Their reposts, comments and likes'),
-  tone: tone.nullable().describe('The commonest'),
-  denial: citationSchema.nullable().describe('A post that denies the story'),
+  reach: count.describe("The story's reposts, comments and likes"),
+  tone: tone.nullable().describe("That of most of the story's posts"),
+  denied: z.boolean().describe("Whether a post denies a claim of the story. The title is then that post's"),
   more: z.array(citationSchema).describe('Other posts of the story, each with another line'),
 });
 export type BriefStory = z.infer<typeof briefStorySchema>;
@@ -116,6 +128,7 @@ export type BriefStory = z.infer<typeof briefStorySchema>;
 export const briefSchema = z.object({
   watch: z.string().nullable(),
   query: z.string().nullable(),
+  language: z.enum(LANGUAGES).describe('Of its Markdown and HTML'),
   from: time,
   to: time,
   posts: count.describe('Posts of the period that match'),
