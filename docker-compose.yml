@@ -1,5 +1,5 @@
 # Kafka, PostgreSQL and the six apps. docs/cluster.md explains it.
-# Ports are published on loopback only. Before you open one, set ZHAIYAO_TOKEN and POSTGRES_PASSWORD in .env.
+# Only ingest and the console are published, on loopback. docker-compose.ports.yml adds PostgreSQL and Kafka.
 name: zhaiyao
 
 x-app: &app
@@ -7,11 +7,16 @@ x-app: &app
   init: true
   restart: unless-stopped
   stop_grace_period: 60s
+  # Any other setting, such as a channel and its secret.
+  env_file: [{ path: .env, required: false }]
   environment:
     KAFKA_BROKERS: kafka:19092
     KAFKA_PARTITIONS: ${KAFKA_PARTITIONS:-12}
-    DATABASE_URL: postgres://zhaiyao:${POSTGRES_PASSWORD:-zhaiyao-local}@postgres:5432/zhaiyao
-    ZHAIYAO_TOKEN: ${ZHAIYAO_TOKEN:-zhaiyao-local-token}
+    DATABASE_URL: postgres://zhaiyao@postgres:5432/zhaiyao
+    # Apart from the address, so that it may hold any character.
+    PGPASSWORD: ${POSTGRES_PASSWORD:?run sh scripts/write-env.sh to write the secrets to .env}
+    ZHAIYAO_TOKEN: ${ZHAIYAO_TOKEN:?run sh scripts/write-env.sh to write the secrets to .env}
+    ZHAIYAO_READ_TOKEN: ${ZHAIYAO_READ_TOKEN:-}
     ZHAIYAO_FEED: ${ZHAIYAO_FEED:-}
     # The console's previews use the stages' selector.
     ZHAIYAO_SELECTOR: ${ZHAIYAO_SELECTOR:-bert}
@@ -55,7 +60,6 @@ services:
   kafka:
     image: apache/kafka:4.1.1
     restart: unless-stopped
-    ports: ['127.0.0.1:9092:9092']
     environment:
       KAFKA_NODE_ID: 1
       KAFKA_PROCESS_ROLES: broker,controller
@@ -83,10 +87,9 @@ services:
     image: postgres:17
     restart: unless-stopped
     shm_size: 256mb
-    ports: ['127.0.0.1:${POSTGRES_PORT:-5432}:5432']
     environment:
       POSTGRES_USER: zhaiyao
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-zhaiyao-local}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?run sh scripts/write-env.sh to write the secrets to .env}
     volumes: ['postgres:/var/lib/postgresql/data']
     healthcheck:
       # Over TCP, because the server that initializes the volume listens on its socket alone.

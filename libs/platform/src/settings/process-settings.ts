@@ -3,7 +3,7 @@ import { z } from 'zod';
 export const wholeNumber = (least: number, most: number): z.ZodCoercedNumber =>
   z.coerce.number('expected a number').int('expected a whole number').min(least).max(most);
 
-const token = (description: string): z.ZodOptional<z.ZodString> =>
+export const tokenSetting = (description: string): z.ZodOptional<z.ZodString> =>
   z
     .string()
     .regex(/^[!-~]+$/, 'expected ASCII letters, digits and signs, with no spaces')
@@ -20,8 +20,8 @@ export const processSettings = {
     .min(1)
     .default('127.0.0.1')
     .meta({ value: 'address', description: 'address to listen on; any but loopback needs --token' }),
-  token: token('API token; prefer the variable, which other users cannot see'),
-  readToken: token('a second token, for readers of the page and the API, that can change nothing'),
+  token: tokenSetting('API token; prefer the variable, which other users cannot see'),
+  readToken: tokenSetting('a second token, for readers of the page and the API, that can change nothing'),
   logLevel: z
     .enum(['debug', 'info', 'warn', 'error'])
     .default('info')
