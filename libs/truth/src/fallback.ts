@@ -29,6 +29,15 @@ export const runsOf = (clauses: Clause[], maxLength: number): Span[] =>
       .filter(({ start, end }) => end - start <= maxLength),
   );
 
+/** The whole clauses that a line is cut from: its first stretch's, those and the next one, and all that it spans. */
+export function clausesAround(prose: Prose, line: Line): Span[] {
+  const { start } = prose.clauseAt(line[0].start);
+  const [own, last] = [prose.clauseAt(line[0].end - 1), prose.clauseAt(line[line.length - 1].end - 1)];
+  const next = prose.clauses.at(own.index + 1);
+  const ends = [own, ...(next?.sentence === own.sentence ? [next] : []), last].map(({ end }) => end);
+  return ends.flatMap((end) => [span(start, end), span(line[0].start, end)]);
+}
+
 /** Parts of clauses between word edges: their beginnings, the longest first, and then their endings. */
 export function cutsOf(prose: Prose, clauses: Clause[], maxLength: number): Span[] {
   const cuts = clauses.slice(0, 3).flatMap((clause) => {

@@ -35,6 +35,8 @@ const NEGATED = new RegExp(`${NEGATION}|正常`);
 const CONFIRMS = /(?:不是|并非)(?:谣|假)/;
 /** 这三条都是谣言 names no claim, however long it is. */
 const POINTS_AT_BODY = /(?<![一-鿿])(?:这|以下|下列|下面)/;
+/** 假如给你一天假期 invites the reader, and leaves the body true. */
+const ASKS_TO_IMAGINE = /^假[如设].*[你您]/;
 const LONGEST = 10;
 const SHORT_CLAUSES = /(?<![一-鿿\w])[一-鿿\w]{2,14}[？?]?(?![一-鿿\w])/g;
 /** A label with no more than this besides its marker names no claim of its own: 微博辟谣. */
@@ -78,7 +80,7 @@ function verdictsIn(excerpt: Excerpt, role: Role): Verdict[] {
     const start = Math.max(found.index, end - LONGEST);
     const isBare =
       role === 'comment' ||
-      kind === 'fiction' ||
+      (kind === 'fiction' && !ASKS_TO_IMAGINE.test(text)) ||
       POINTS_AT_BODY.test(text) ||
       text.length - found[0].length <= BARE;
     return [

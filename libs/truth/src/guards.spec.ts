@@ -36,6 +36,20 @@ describe('breach and mend', () => {
     ['hanging', '卫健委介绍，关于老人接种~，各地已经开始~', '卫健委介绍，关于老人接种，各地已经开始'],
     ['hanging', '过度消毒还会对皮肤~、黏膜造成伤害~', '过度消毒还会对皮肤、黏膜造成伤害'],
     ['hanging', '如果任其发展，风气继续蔓延~，用户就会离开~', '如果任其发展，风气继续蔓延，用户就会离开'],
+    ['hanging', '确诊病例从890例~，下降到509例~', '确诊病例从890例，下降到509例'],
+    ['opening', '~花卉展在~青禾植物园开幕', '花卉展在青禾植物园开幕'],
+    ['time', '~十年前，~北岭食品是全市最大的企业', '十年前，北岭食品是全市最大的企业'],
+    ['hedge', '~为~确保比赛顺利举行，交警开展巡查', '为确保比赛顺利举行，交警开展巡查'],
+    ['number', '累计销量119~，082辆~', '累计销量119，082辆'],
+    [
+      'overturned',
+      '园里的老虎逃出笼舍~。园方连夜清点，一只也没少~',
+      '园里的老虎逃出笼舍，园方连夜清点，一只也没少',
+    ],
+    ['overturned', '全市公交免费~。这条消息是网友瞎编的~', '全市公交免费，这条消息是网友瞎编的'],
+    ['overturned', '一味认为增持会带动股价~，显然有失偏颇~', '一味认为增持会带动股价，显然有失偏颇'],
+    ['colon', '市长~主持座谈会，一些企业提到，~+：经营仍有困难', undefined],
+    ['colon', '教育局~发布了通知。~+：家长都很担心', undefined],
   ])('%s: %s', (rule, marked, mended) => {
     const { guards, line, print } = abridge(marked);
     expect(guards.breach(line)).toBe(rule);
@@ -48,6 +62,7 @@ describe('breach and mend', () => {
     '~据新华社报道，~云溪大桥今天通车',
     '~警方通报，~嫌疑人已被抓获',
     '云溪大桥~今天上午正式~通车',
+    '工厂昨夜发生火灾~。经核实，没有人员伤亡~',
     '游客~不断~涌入景区',
     '~2024年~11月5日云溪大桥通车',
     '气象台~今天表示，~+：台风正在减弱',
@@ -75,6 +90,22 @@ describe('breach and mend', () => {
   });
 });
 
+describe('risks', () => {
+  it.each([
+    [[], '~昨天，~云溪大桥正式通车~。~'],
+    [['lostLeads'], '~总统提名~外交官担任大使'],
+    [['cutLists'], '北岭食品~、星河汽车~出资3亿元'],
+    [['grafts', 'borrowedSubjects'], '小林~是个学生，家住青禾，~获得了冠军'],
+    [['headless'], '~公司发布公告，~决定关闭工厂'],
+    [['lostVoice'], '~他写道，~工厂已经停产'],
+    [['lostContrast'], '比赛很精彩~。但观众寥寥~'],
+  ])('%j: %s', (expected, marked) => {
+    const { guards, line } = abridge(marked);
+    const found = Object.entries(guards.risks(line)).filter(([, count]) => count > 0);
+    expect(found.map(([risk]) => risk)).toEqual(expected);
+  });
+});
+
 describe('frameFor', () => {
   const whole = (raw: string): string => {
     const { characters, print } = guard(raw);
@@ -87,6 +118,7 @@ describe('frameFor', () => {
     ['全市明天停水三天 #不实消息#', '全市明天停水三天，不实消息'],
     ['【网传全市停水三天】全市明天停水三天', '网传：全市明天停水三天'],
     ['这不是谣言//@青禾身边事:全市明天停水三天', '全市明天停水三天'],
+    ['【假如给你一天假期】全市公园明天免费', '全市公园明天免费'],
     ['#辟谣# 全市停水的消息不实', '全市停水的消息不实'],
     ['【网传全市停水？官方：不实】水厂今天运行平稳', '水厂今天运行平稳'],
   ])('%s', (raw, printed) => expect(whole(raw)).toBe(printed));

@@ -1,13 +1,15 @@
 import type { Excerpt } from '#posts';
+import { checkColons } from './checks/colons.js';
 import { checkEnding, checkOpening } from './checks/edges.js';
 import { checkBrackets, checkFusion, checkPunctuation } from './checks/form.js';
 import { checkJoints } from './checks/joints.js';
 import { promotedObject } from './checks/subjects.js';
 import { type Breach, type Check, Draft } from './draft.js';
 import { withoutSpan, withSpan } from './editing.js';
-import { clausesIn, cutsOf, firstLetters, merit, runsOf } from './fallback.js';
+import { clausesAround, clausesIn, cutsOf, firstLetters, merit, runsOf } from './fallback.js';
 import { frameAmong, type Verdict, verdictsOn } from './frames.js';
 import { type Line, lineLength, type WholePost } from './line.js';
+import { type Risks, risksOf } from './risks.js';
 import { fold } from './text/folding.js';
 import { Prose } from './text/prose.js';
 import { Measures, quantitiesOf } from './text/quantities.js';
@@ -17,14 +19,15 @@ import { denialTies } from './ties/denials.js';
 import { claimsOf, hearsayTies } from './ties/hearsay.js';
 import { hedgeTies } from './ties/hedges.js';
 import { literalTies } from './ties/literals.js';
-
 import { negationTies } from './ties/negations.js';
 import { numberTies } from './ties/numbers.js';
 import { type Rebuttal, rebuttalsOf } from './ties/rebuttals.js';
 import { roleTies } from './ties/roles.js';
+import { secondLookTies } from './ties/second-looks.js';
 import { shareTies } from './ties/shares.js';
 import { speakerTies } from './ties/speakers.js';
 import { Ties } from './ties/tie.js';
+import { otherTimeTies } from './ties/times.js';
 
 type Holds = (rule: string) => boolean;
 
@@ -58,6 +61,7 @@ export class Guards {
       ...literalTies(prose),
       ...negationTies(prose),
       ...denialTies(prose, this.rebuttals),
+      ...secondLookTies(prose, this.rebuttals),
       ...hearsayTies(prose, claims),
       ...speakerTies(prose),
       ...hedgeTies(prose),
@@ -65,12 +69,14 @@ export class Guards {
       ...numberTies(prose, quantities),
       ...shareTies(prose, measures),
       ...roleTies(prose),
+      ...otherTimeTies(prose),
     ]);
 
     this.checks = [
       checkBrackets,
       checkFusion,
       (draft) => checkJoints(draft, measures),
+      checkColons,
       promotedObject,
       checkOpening,
       checkEnding,
@@ -82,9 +88,21 @@ export class Guards {
     return this.examine(line, ALL)?.rule;
   }
 
+  /** What is doubtful in a line that breaks no rule. */
+  risks(line: Line): Risks {
+    return risksOf(new Draft(this.prose, line));
+  }
+
   /** The line if it is sound, or else with what it lost put back, if that fits together with its frame. */
   mend(line: Line, maxLength: number): Line | undefined {
     return this.mendUnder(ALL, line, maxLength);
+  }
+
+  /** Lines with no joint that say what this one does, or a part of it. They may still need mending. */
+  plainerLines(line: Line, maxLength: number): Line[] {
+    return clausesAround(this.prose, line)
+      .filter(({ start, end }) => start < end && end - start <= maxLength)
+      .map((piece) => [{ ...piece, mark: '' }]);
   }
 
   /** Words from outside the passage's body that must be printed with the line. */

@@ -1,3 +1,4 @@
 export { Guards } from './guards.js';
 export * from './line.js';
+export type { Risks } from './risks.js';
 export { allowsTitle, frameOfWhole } from './titles.js';

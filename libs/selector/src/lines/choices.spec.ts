@@ -34,7 +34,7 @@ describe('Choices', () => {
   it.each([1, 2, 3, 4, 5])('is searched to the exhaustive best, with its probability (seed %i)', (seed) => {
     const choices = randomChoices('地铁今天开', seed, 2);
     const best = Math.max(...[...allLines(5)].map((line) => logProbabilityOf(choices, line)));
-    const [found] = searchLines(choices, 1, 0);
+    const [found] = searchLines(choices, 1, { length: 0, joints: 0 });
     expect(found.logProbability).toBeCloseTo(best, 6);
     expect(logProbabilityOf(choices, found.line)).toBeCloseTo(best, 6);
   });

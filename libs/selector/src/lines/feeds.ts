@@ -1,10 +1,36 @@
-import { floats, type HostTensor, indices, type IndexTensor } from '#tensor';
+import {
+  floatInput,
+  floats,
+  type FloatTensor,
+  type HostFeed,
+  indexInput,
+  indices,
+  type IndexTensor,
+  Inputs,
+} from '#tensor';
 import { type Line, MARKS } from '#truth';
 import { CUE_WIDTH, cuesOf } from './cues.js';
 import type { Window } from './window.js';
 
 /** Whether a character starts a stretch after each mark, starts the line, ends a stretch, or ends the line. */
 export const SEAM_WIDTH = MARKS.length + 3;
+
+export const WINDOW_INPUTS = new Inputs('window', {
+  features: floatInput(3),
+  cues: floatInput(3),
+  reversed: indexInput(2),
+});
+export const POOLING_INPUTS = new Inputs('pooling', { shares: floatInput(3) });
+export const LINE_INPUTS = new Inputs('line', {
+  character: indexInput(2),
+  struckBefore: indexInput(2),
+  struckAfter: indexInput(2),
+  seams: floatInput(3),
+  reversed: indexInput(2),
+  shares: floatInput(3),
+});
+/** What `encode` gave, for a judge that runs apart from it. */
+export const STATE_INPUTS = new Inputs('read', { states: floatInput(3) });
 
 /** [time, batch]: the row that stands at each place once every sequence is turned round. */
 function reversal(lengths: number[]): IndexTensor {
@@ -18,7 +44,7 @@ function reversal(lengths: number[]): IndexTensor {
 }
 
 /** [batch, 1, time] */
-function sharesOf(lengths: number[], shareOf: (length: number) => number): HostTensor {
+function sharesOf(lengths: number[], shareOf: (length: number) => number): FloatTensor {
   const longest = Math.max(...lengths);
   const shares = floats([lengths.length, 1, longest]);
   lengths.forEach((length, row) => shares.data.fill(shareOf(length), row * longest, row * longest + length));
@@ -26,11 +52,7 @@ function sharesOf(lengths: number[], shareOf: (length: number) => number): HostT
 }
 
 /** The inputs of `encode` and `heads`. Each of `features` is [characters, width]. */
-export function windowFeed(
-  windows: Window[],
-  features: Float32Array[],
-  width: number,
-): Record<string, HostTensor> {
+export function windowFeed(windows: Window[], features: Float32Array[], width: number): HostFeed {
   const lengths = features.map(({ length }) => length / width + 1);
   const shape = [Math.max(...lengths), windows.length];
   const feed = { features: floats([...shape, width]), cues: floats([...shape, CUE_WIDTH]) };
@@ -44,7 +66,10 @@ export function windowFeed(
       for (const column of columns) feed.cues.data[row * CUE_WIDTH + column] = 1;
     }),
   );
-  return { ...feed, reversed: reversal(lengths), shares: sharesOf(lengths, (length) => 1 / length) };
+  return {
+    ...WINDOW_INPUTS.feed({ ...feed, reversed: reversal(lengths) }),
+    ...POOLING_INPUTS.feed({ shares: sharesOf(lengths, (length) => 1 / length) }),
+  };
 }
 
 export interface PlacedLine {
@@ -59,7 +84,7 @@ export interface PlacedLine {
 const CHARACTER_SHARE = 1 / 12;
 
 /** The inputs of `judge`. Where nothing was struck out, the start mark stands in. */
-export function lineFeed(lines: PlacedLine[]): Record<string, HostTensor> {
+export function lineFeed(lines: PlacedLine[]): HostFeed {
   const lengths = lines.map(({ line }) => line.reduce((length, { start, end }) => length + end - start, 0));
   const shape = [Math.max(...lengths), lines.length];
   const [character, struckBefore, struckAfter] = [indices(shape), indices(shape), indices(shape)];
@@ -76,6 +101,13 @@ export function lineFeed(lines: PlacedLine[]): Record<string, HostTensor> {
       seams.data[(cell - lines.length + 1) * SEAM_WIDTH - (stretch < line.length - 1 ? 2 : 1)] = 1;
     });
   });
-  const lineShares = sharesOf(lengths, () => CHARACTER_SHARE);
-  return { character, struckBefore, struckAfter, seams, lineReversed: reversal(lengths), lineShares };
+  const shares = sharesOf(lengths, () => CHARACTER_SHARE);
+  return LINE_INPUTS.feed({
+    character,
+    struckBefore,
+    struckAfter,
+    seams,
+    reversed: reversal(lengths),
+    shares,
+  });
 }

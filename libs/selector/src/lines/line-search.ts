@@ -28,10 +28,17 @@ function likeliest(
   return likely.sort((a, b) => b[1] - a[1]).slice(0, most);
 }
 
-/** A beam search over whole stretches. The lines are best first, with `lengthReward` for each of their characters. */
-export function searchLines(choices: Choices, count: number, lengthReward: number): ScoredLine[] {
-  const bestFirst = (a: Partial, b: Partial): number =>
-    b.logProbability - a.logProbability + lengthReward * (b.length - a.length);
+/** What each character and each joint adds to a line's log probability. */
+export interface Rewards {
+  length: number;
+  joints: number;
+}
+
+/** A beam search over whole stretches. The lines are best first, with their rewards. */
+export function searchLines(choices: Choices, count: number, rewards: Rewards): ScoredLine[] {
+  const scoreOf = ({ line, length, logProbability }: Partial): number =>
+    logProbability + rewards.length * length + rewards.joints * line.length;
+  const bestFirst = (a: Partial, b: Partial): number => scoreOf(b) - scoreOf(a);
   const finished: Partial[] = [];
   let beam: Partial[] = [{ line: [], length: 0, logProbability: 0 }];
   for (let step = 0; beam.length > 0; step++) {

@@ -1,7 +1,7 @@
 import { type Graph, Layers, type Ops } from '#tensor';
 import { OWN_COLUMNS } from './choices.js';
 import { CUE_WIDTH } from './cues.js';
-import { SEAM_WIDTH } from './feeds.js';
+import { LINE_INPUTS, POOLING_INPUTS, SEAM_WIDTH, STATE_INPUTS, WINDOW_INPUTS } from './feeds.js';
 import { GRADES, KINDS, TONES } from './labels.js';
 import type { SelectorShape } from './selector-folder.js';
 
@@ -26,14 +26,14 @@ const pool = <T>(ops: Ops<T>, x: T, shares: T): T => ops.rows(ops.matMul(shares,
 /** Section III-E's bi-LSTM over frozen features, in several layers: [B, T, width] */
 export function encode<T>(ops: Ops<T>, { features, width, layers: depth }: SelectorShape): T {
   const layers = new Layers<T>(ops, width, 1);
-  const reversed = ops.input('reversed', 'int32', 2);
+  const given = WINDOW_INPUTS.read(ops);
   let x = ops.add(
-    layers.dense('features', ops.dropout(ops.input('features', 'float32', 3)), features, width),
-    layers.dense('cues', ops.input('cues', 'float32', 3), CUE_WIDTH, width, 2),
+    layers.dense('features', ops.dropout(given.features), features, width),
+    layers.dense('cues', given.cues, CUE_WIDTH, width, 2),
   );
   for (let layer = 0; layer < depth; layer++) {
     x = ops.normalize(x, width, EPSILON);
-    const read = biLstm(layers, `encoder.${layer}`, ops.dropout(x), reversed, width, width / 2);
+    const read = biLstm(layers, `encoder.${layer}`, ops.dropout(x), given.reversed, width, width / 2);
     x = ops.add(x, ops.scale(read, 3));
   }
   return ops.dropout(ops.transpose(ops.normalize(x, width, EPSILON), [1, 0, 2]));
@@ -53,7 +53,7 @@ export function heads<T>(ops: Ops<T>, { width, pointer }: SelectorShape, states:
   const x = ops.relu(layers.dense('hidden', states, width, width));
   const sides = ops.split(layers.dense('pointers', x, width, 6 * pointer, pointer ** -0.25), 6);
   const pairs = [0, 2, 4].map((side) => ops.matMul(sides[side], ops.transpose(sides[side + 1], [0, 2, 1])));
-  const whole = pool(ops, x, ops.input('shares', 'float32', 3));
+  const whole = pool(ops, x, POOLING_INPUTS.read(ops).shares);
   return {
     table: ops.concat([layers.dense('own', x, width, OWN_COLUMNS, 0.3), ...pairs], 2),
     kept: layers.dense('kept', x, width, 1, 0.3),
@@ -66,12 +66,13 @@ export function heads<T>(ops: Ops<T>, { width, pointer }: SelectorShape, states:
 export function judge<T>(ops: Ops<T>, { width, judge: size }: SelectorShape, states: T): T {
   const layers = new Layers<T>(ops, width, 1);
   const views = ops.split(layers.dense('judge.views', ops.rows(states), width, 3 * size, 0.6), 3);
-  const x = ['character', 'struckBefore', 'struckAfter'].reduce(
-    (sum, rows, view) => ops.add(sum, ops.gather(views[view], ops.input(rows, 'int32', 2))),
-    layers.dense('judge.seams', ops.input('seams', 'float32', 3), SEAM_WIDTH, size),
+  const { character, struckBefore, struckAfter, seams, reversed, shares } = LINE_INPUTS.read(ops);
+  const x = [character, struckBefore, struckAfter].reduce(
+    (sum, rows, view) => ops.add(sum, ops.gather(views[view], rows)),
+    layers.dense('judge.seams', seams, SEAM_WIDTH, size),
   ); // [L, N, size]
-  const read = biLstm(layers, 'judge', ops.dropout(x), ops.input('lineReversed', 'int32', 2), size, size / 2);
-  const whole = pool(ops, ops.transpose(read, [1, 0, 2]), ops.input('lineShares', 'float32', 3));
+  const read = biLstm(layers, 'judge', ops.dropout(x), reversed, size, size / 2);
+  const whole = pool(ops, ops.transpose(read, [1, 0, 2]), shares);
   return layers.dense(
     'judge.grades',
     ops.relu(layers.dense('judge.hidden', whole, size, size, 2)),
@@ -90,7 +91,7 @@ export const readingGraph =
 
 export const judgingGraph =
   (shape: SelectorShape): Graph =>
-  (ops) => ({ grades: ops.softmax(judge(ops, shape, ops.input('states', 'float32', 3))) });
+  (ops) => ({ grades: ops.softmax(judge(ops, shape, STATE_INPUTS.read(ops).states)) });
 
 /** All of the network's weights are declared by this. */
 export const wholeSelectorGraph =

@@ -1,9 +1,9 @@
-import type { Engine, HostTensor, Program } from '#tensor';
+import type { Engine, FloatTensor, HostTensor, Program } from '#tensor';
 import { readBert } from '../bert/bert-folder.js';
 import { openFeatureReader } from '../bert/character-features.js';
 import type { Line } from '#truth';
 import { Choices } from './choices.js';
-import { lineFeed, windowFeed } from './feeds.js';
+import { lineFeed, STATE_INPUTS, windowFeed } from './feeds.js';
 import { type Grade, GRADES, type Kind, KINDS, type Tone, TONES } from './labels.js';
 import { judgingGraph, readingGraph } from './network.js';
 import { readSelector, type SelectorModel } from './selector-folder.js';
@@ -92,7 +92,9 @@ export class Proposer {
       tone: chances(TONES, host.tone),
       grade: async (lines) => {
         const feed = lineFeed(lines.map((line) => ({ line, firstRow: 0, characters: rows - 1 })));
-        const { grades } = (await this.judge.run({ ...feed, states })).host;
+        const { grades } = (
+          await this.judge.run({ ...feed, ...STATE_INPUTS.feed({ states: states as FloatTensor }) })
+        ).host;
         return lines.map((_, row) => chances(GRADES, grades, row));
       },
     };

@@ -1,4 +1,4 @@
-import { type Guards, type Line, textOf } from '#truth';
+import { type Guards, type Line, type Risks, textOf } from '#truth';
 import { canonical, MAX_LINE_LENGTH } from './choices.js';
 import type { Grade } from './labels.js';
 import { logProbabilityOf, searchLines } from './line-search.js';
@@ -12,28 +12,39 @@ export interface RankedLine {
 }
 
 /** What each trait adds to a line's log probability. These were fitted to blind readings of validation posts. */
-const WEIGHTS: Traits = {
+const WEIGHTS: Traits & Risks = {
   length: 0.17,
   coverage: 8,
-  startsInClause: -1.5,
+  startsInClause: -1,
   startsInSentence: -1,
   startsLate: -0.8,
   endsInClause: -1,
-  joints: -1,
+  joints: -2,
   innerCuts: -1.4,
   runOns: -2.3,
   splitWords: -3,
   sentences: -1.6,
   clutter: -3.5,
+  lostLeads: -2,
+  cutLists: -4,
+  grafts: -3.5,
+  borrowedSubjects: -1.2,
+  headless: -1.3,
+  lostVoice: -2.5,
+  lostContrast: -1,
+  unfinished: -0.7,
 };
-const TRAITS = Object.keys(WEIGHTS) as (keyof Traits)[];
-const SEARCHED = 24;
-const JUDGED = 12;
+const TRAITS = Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[];
+const SEARCHED = 16;
+/** So many of the best lines are also offered as whole clauses. */
+const WIDENED = 3;
+const JUDGED = 9;
 /** A line that a guard had to mend is taken to be this much less likely than the one that it came from. */
 const MENDING_COST = 1;
+const WIDENING_COST = 4;
 
 /** What the judge adds. A weak line is still of some use, and a garbled or false one is worse than none. */
-const verdictOf = ({ G, W, X, F }: Chances<Grade>): number => 5.5 * Math.log(G + 0.3 * W) - 5 * X - 4 * F;
+const verdictOf = ({ G, W, X, F }: Chances<Grade>): number => 5.5 * Math.log(G + 0.3 * W) - 5 * X - 8 * F;
 
 const bestFirst = (a: RankedLine, b: RankedLine): number => b.score - a.score;
 
@@ -51,13 +62,24 @@ function soundLines({ choices }: Reading, window: PlacedWindow, guards: Guards):
     const text = textOf(line, characters);
     if (sound.has(text)) return;
     const logProbability = Math.max(least, logProbabilityOf(choices, canonical(line, characters)));
-    const traits = traitsOf(line);
+    const traits = { ...traitsOf(line), ...guards.risks(placed) };
     const score = TRAITS.reduce((sum, trait) => sum + WEIGHTS[trait] * traits[trait], logProbability);
     sound.set(text, { line, score });
   };
 
-  for (const { line, logProbability } of searchLines(choices, SEARCHED, WEIGHTS.length))
-    admit(guards.mend(shifted(line, window.start), MAX_LINE_LENGTH), logProbability - MENDING_COST);
+  const tried = new Set<string>();
+  const offer = (line: Line, least: number): void => {
+    const key = JSON.stringify(line);
+    if (!tried.has(key)) admit(guards.mend(line, MAX_LINE_LENGTH), least);
+    tried.add(key);
+  };
+
+  const searched = searchLines(choices, SEARCHED, WEIGHTS);
+  for (const { line, logProbability } of searched)
+    offer(shifted(line, window.start), logProbability - MENDING_COST);
+  for (const { line, logProbability } of searched.slice(0, WIDENED))
+    for (const plainer of guards.plainerLines(shifted(line, window.start), MAX_LINE_LENGTH))
+      offer(plainer, logProbability - WIDENING_COST);
   if (sound.size < JUDGED)
     for (const line of guards.soundClauses(window.start, window.end, MAX_LINE_LENGTH))
       if (sound.size === 0 || !guards.breach(line)) admit(line, -Infinity);

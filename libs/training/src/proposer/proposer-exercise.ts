@@ -71,7 +71,7 @@ export function proposerExercise(
   features: Float32Array[],
 ): Exercise {
   const feed = windowFeed(posts, features, shape.features);
-  const [rows] = feed.features.shape;
+  const rows = 1 + Math.max(...features.map(({ length }) => length / shape.features));
   const lines = posts.flatMap(({ graded, lattice }, post) =>
     graded.map(({ line, grade }) => ({
       line,

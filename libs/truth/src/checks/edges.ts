@@ -1,5 +1,5 @@
 import type { Breach, Check, Draft } from '../draft.js';
-import { isVerb } from '../text/grammar.js';
+import { isVerb, openPhraseIn } from '../text/grammar.js';
 import { anyOf, CONCESSION, CONDITION, CONNECTIVE } from '../text/lexicon.js';
 import type { Clause, Prose } from '../text/prose.js';
 import { span } from '../text/span.js';
@@ -18,11 +18,15 @@ const NEEDS_A_SEQUEL = new RegExp(
     包括 成为 进行 导致 造成 达 达到 至 到 有 拟 不 未 没 很 更 最 可 可以 能 会 要 等 其 该 这 一`)}$`,
 );
 const ADVERBIAL =
-  /(?:[^最落背幕先然前0-9]后|[^小同及准临暂按实0-9]时|之前|以来|期间|之际|之下|过程中|情况下|背景下|的话|方面)$/;
+  /(?:[^最落背幕先然前0-9]后|[^小同及准临暂按实0-9]时|之前|以来|期间|之际|之下|过程中|情况下|背景下|前提下|条件下|基础上|的话|方面)$/;
 const ANNOUNCES = /(?:如下|的是|具体为|时[说称]|时表示)$/;
+/** The first half of a pair: 既要发展，也要安全; 从890例，降到509例. */
+const FIRST_HALF =
+  /既(?!然)[^也又更]*$|一方面[^另]*$|一边[^边]*$|相比[^，]*$|从[^，到至]*\d[^，到至]{0,3}$|判断[^，]*是否[^，]*$|之所以[^因]*$/;
 const TOPIC = /^(?:关于|对于|针对|至于)/;
 const CONDITIONAL = new RegExp(CONDITION);
 const CONSEQUENCE = /[就将会则那可请应也都才还便]/;
+const PHRASE_LENGTH = 12;
 
 const sequelOf = (prose: Prose, clause: Clause): Clause | undefined =>
   clause.end < clause.sentence.end ? prose.clauses[clause.index + 1] : undefined;
@@ -34,6 +38,9 @@ export const checkOpening: Check = ({ prose, start, line }) => {
   const { start: clauseStart } = prose.clauseAt(start);
   if (PARTICLE.test(text))
     return { rule: 'opening', restore: clauseStart < start ? [span(clauseStart, start)] : [] };
+  // 花展在[植物园开幕]: a preposition's object would become the subject.
+  const lead = prose.wordsIn(Math.max(clauseStart, start - PHRASE_LENGTH), start);
+  if (openPhraseIn(lead)) return { rule: 'opening', restore: [span(clauseStart, start)] };
   if (!OPENING_CONNECTIVE.test(text) || text === '以') return undefined;
   // Without 其中 a share would pass for the whole, and without 否则 a threat for a fact.
   if (/其中|否则/.test(text))
@@ -49,6 +56,9 @@ function isSubordinate(draft: Draft, clause: Clause, end: number): boolean {
   const conjunction = words.find(({ text }) => CONJUNCTION.test(text));
   if (conjunction && /^(?:虽|尽管|不[仅但])/.test(conjunction.text))
     return !/[但却仍还也更]/.test(draft.text);
+  // With no subject before it, the clause is all reason.
+  if (conjunction?.start === clause.start && /^(?:由于|因为)$/.test(conjunction.text))
+    return !/[而才就]|所以|导致/.test(draft.textIn(clause));
   if (conjunction) return !MAIN_VERB.test(draft.textIn(span(conjunction.end + 1, end)));
   if (words.at(0)?.start !== clause.start || !PREPOSITION.test(words[0].text)) return false;
   const head = words.slice(words.findLastIndex(({ text }) => text === '的') + 1);
@@ -97,6 +107,7 @@ export const checkEnding: Check = (draft): Breach | undefined => {
     isCutShort && /^[^、（(]{0,12}的./.test(prose.text.slice(end, Math.min(clause.end, end + 14)));
   const hangs =
     losesHead ||
+    FIRST_HALF.test(draft.textIn(span(clause.start, end))) ||
     isSubordinate(draft, clause, end) ||
     awaitsVerb(draft, clause) ||
     awaitsConsequence(draft, clause);

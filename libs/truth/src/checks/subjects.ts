@@ -15,7 +15,7 @@ import type { Clause, Word } from '../text/prose.js';
 import { span } from '../text/span.js';
 
 const ENDS_IN_PERSON = new RegExp(`${PERSON}$`);
-export const REPORTS = new RegExp(`(?:${SPEECH_VERB}|${OPINION_VERB}|通报|发现|证实|确认|显示)$`);
+export const REPORTS = new RegExp(`(?:${SPEECH_VERB}|${OPINION_VERB}|通报|发现|证实|确认|显示|提到|写道)$`);
 /** Verbs whose object is the subject of the next verb. */
 const PERCEIVES = /让|使|致|造成|令|帮|请|带|教|发现|看到|看见|见到|目睹|称|指|举报|起诉/;
 /** A place stands for its government, and not for its firms or people. */

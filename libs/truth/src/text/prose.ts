@@ -23,7 +23,7 @@ export interface Clause extends Phrase {
 
 /** A space parts clauses only after a long run of ideographs: after a short one it ends a name or a tag. */
 const STOP =
-  /(?:[，。；;！!？?…|｜丨]|——|[,:：](?<!\d.(?=\d))|\.(?<=[一-鿿].)(?!\w)| (?<=[一-鿿]{6} )(?<!@\S{1,20} )(?=[一-鿿])(?!的))[，。；;！!？?…\s]{0,20}/g;
+  /(?:[。；;！!？?…|｜丨]|，(?<!\d，(?=\d{3}(?![\d年])))|——|[,:：](?<!\d.(?=\d))|\.(?<=[一-鿿].)(?!\w)| (?<=[一-鿿]{6} )(?<!@\S{1,20} )(?=[一-鿿])(?!的))[，。；;！!？?…\s]{0,20}/g;
 const FULL_STOP = /[。！!？?.]/;
 /** jieba cuts 快递员 in two. */
 const AGENT_SUFFIX = /^[一-鿿]{2}[员者队]$/;

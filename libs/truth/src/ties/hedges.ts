@@ -7,6 +7,7 @@ import {
   INTERROGATIVE,
   NARROW_HEDGE,
   PAST,
+  PURPOSE,
   WIDE_HEDGE,
   WISH,
 } from '../text/lexicon.js';
@@ -15,7 +16,7 @@ import { type Span, span } from '../text/span.js';
 import { REACH, type Tie } from './tie.js';
 
 const WIDE_HEDGES = new RegExp(WIDE_HEDGE, 'g');
-const NARROW_HEDGES = new RegExp(`${NARROW_HEDGE}|${CONCESSION}|${PAST}`, 'g');
+const NARROW_HEDGES = new RegExp(`${NARROW_HEDGE}|${CONCESSION}|${PAST}|${PURPOSE}|既然`, 'g');
 const ORS = /或(?![者许将多少])/g;
 const FUTURES = new RegExp(FUTURE, 'g');
 const WISHES = new RegExp(WISH, 'g');
