@@ -7,6 +7,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { openDatabase, SummaryRepository } from '#store';
 import { required, testBus } from '../libs/bus/src/kafka/kafka.fixture.js';
 import { summarized } from '../libs/store/src/summarized.fixture.js';
+import { expectRecordsKept } from './records.fixture.js';
 import { otherModel, postsOf, startServer, until, zhaiyao } from './zhaiyao.fixture.js';
 
 const admin = new pg.Pool({ connectionString: required('TEST_DATABASE_URL') });
@@ -108,6 +109,10 @@ it('replays a named topic by time, and names one that does not exist', async () 
     stderr: expect.stringContaining('no topic named absent'),
   });
 });
+
+it('revises, replays and deletes posts', async () => {
+  await expectRecordsKept(ingest, async (text) => (await database.query({ text, rowMode: 'array' })).rows);
+}, 240_000);
 
 it('migrates once for writers that start together, and shows their rows with no gap', async () => {
   const settings = { data: 'unused', databaseUrl: await newDatabase() };

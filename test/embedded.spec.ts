@@ -4,6 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { queryReadOnly } from '#store';
 import { describeModel } from '#summarize';
+import { expectRecordsKept } from './records.fixture.js';
 import { otherModel, postsOf, root, startServer, temporaryFolder, zhaiyao } from './zhaiyao.fixture.js';
 
 let data;
@@ -127,6 +128,8 @@ describe('a running server', () => {
     });
   });
 });
+
+it('revises, replays and deletes posts', () => expectRecordsKept(server, sql), 240_000);
 
 describe('replay', () => {
   const versions = () => sql(`select count(*) from summary_versions where source = 'bus'`);

@@ -62,4 +62,25 @@ export async function expectWhole(server, config, before) {
   expect(await status()).toMatchObject({ accepted: 10, stored: 10, dead: 1 });
   const letters = JSON.parse((await server.run('dead-letters', 'list', '--json')).stdout);
   expect(letters).toMatchObject([{ id: '3', payload: '{"text": "断' }]);
+
+  // Its posts can be sent again, revised and deleted, and the user's role sees that in the new views.
+  const [same, edited, gone] = before.summaries.map(Object.fromEntries);
+  const sent = [same, { ...edited, text: `更正：${edited.text}` }].map(({ source, post_id: id, text }) => ({
+    source,
+    id,
+    text,
+    likes: 3,
+  }));
+  expect(await (await server.post('/v1/posts', sent)).json()).toMatchObject({ unchanged: 1, revised: 1 });
+  expect(await server.run('delete', '--source', gone.source, '--id', gone.post_id, '--yes')).toMatchObject({
+    code: 0,
+  });
+  await server.drained();
+  expect(await status()).toMatchObject({ accepted: 9, stored: 9 });
+  const [, , { rows: changes }] = await connected(config, (client) =>
+    client.query(`begin; set local role upgrade_reader;
+      select (select summary from revisions) as earlier, (select count(*)::int from deletions) as deleted,
+        (select count(*)::int from summaries where likes = 3) as liked, (select state from replays); rollback`),
+  );
+  expect(changes).toEqual([{ earlier: edited.summary, deleted: 1, liked: 2, state: 'done' }]);
 }
