@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { expect, it } from 'vitest';
-import { csvHeader, csvRows } from './csv.js';
+import { csvHeader, csvRows, plainCsvRows } from './csv.js';
 
 it.each([
   ['=1+1', "'=1+1"],
@@ -20,4 +20,9 @@ it.each([
 
 it('starts with a byte-order mark', () => {
   expect(csvHeader(['摘要', 'id'])).toBe('\uFEFF摘要,id\r\n');
+});
+
+it('changes no value for a program, and tells null from the empty text', () => {
+  const row = ['=1+1', '4987654321098765', null, '', 'a,"b"\r', ['地铁'], false];
+  expect(plainCsvRows([row])).toBe('=1+1,4987654321098765,,"","a,""b""\r","[""地铁""]",false\n');
 });

@@ -25,6 +25,12 @@ export function csvRows(rows: unknown[][]): string {
   return stringify(cells, { record_delimiter: 'windows', quoted_match: /[\t\r\n;]/ });
 }
 
+/** CSV for a program: each value as it is. As in Postgres's COPY, null is nothing and the empty text is "". */
+export function plainCsvRows(rows: unknown[][]): string {
+  const cells = rows.map((row) => row.map((value) => (value === null ? null : cellText(value))));
+  return stringify(cells, { quoted_match: /^$|^\\\.$|[\r\n]/ });
+}
+
 /** Without the byte-order mark, Excel would not read the file as UTF-8. */
 export function csvHeader(columns: string[]): string {
   return `\uFEFF${csvRows([columns])}`;

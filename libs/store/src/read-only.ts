@@ -2,6 +2,7 @@ import pg from 'pg';
 import Cursor from 'pg-cursor';
 import { reachEmbedded } from '#embedded-db';
 import { LIMIT_IDLE_TIME, serverEndpoint } from './endpoint.js';
+import { checkQuery } from './query-guard.js';
 import type { StoreSettings } from './settings.js';
 
 const PAGE_ROWS = 1000;
@@ -15,25 +16,13 @@ function getTypeParser(type: number): (text: string) => unknown {
   return pg.types.getTypeParser(type) as (text: string) => unknown;
 }
 
-/** pg-cursor has no answer to COPY, and would crash the process. */
-class RowCursor extends Cursor<unknown[]> {
-  declare handleError: (error: Error) => void;
-  private refused = false;
-
-  handleCopyData(): void {
-    if (!this.refused)
-      this.handleError(new Error('COPY is not supported: give the query itself, with --format csv'));
-    this.refused = true;
-  }
-}
-
 export interface ResultPage {
   columns: string[];
   rows: unknown[][];
 }
 
 /**
- * Runs one statement that can change nothing, whether a server is running or not, and yields at least one page.
+ * Runs one query that can change nothing, whether a server is running or not, and yields at least one page.
  * The embedded database serves nobody else until the last page is taken, so do not dawdle between pages.
  */
 export async function* queryReadOnly(
@@ -49,12 +38,13 @@ export async function* queryReadOnly(
   client.on('error', () => undefined);
   try {
     await client.connect();
-    // A superuser could write files even in a read-only transaction.
-    await client.query(`begin read only; ${LIMIT_IDLE_TIME};
+    // Never committed. The role holds a superuser back from what a view may call.
+    await client.query(`begin read only; ${LIMIT_IDLE_TIME}; set local standard_conforming_strings = on;
       select set_config('role', 'pg_read_all_data', true) where current_setting('is_superuser') = 'on'`);
+    await checkQuery(client, sql);
     // A cursor takes a single statement, so none can follow a COMMIT.
     const cursor = client.query(
-      new RowCursor(sql, parameters, { rowMode: 'array', types: { getTypeParser } }),
+      new Cursor<unknown[]>(sql, parameters, { rowMode: 'array', types: { getTypeParser } }),
     );
     let page: ResultPage;
     do {

@@ -10,11 +10,11 @@ import {
   isDataFault,
   openDatabase,
   PostRepository,
-  queryReadOnly,
   ReplayRepository,
   searchTerms,
   SummaryRepository,
 } from './index.js';
+import { readOnlySuite } from './read-only-suite.fixture.js';
 import { summarized } from './summarized.fixture.js';
 
 let data, database, summaries, posts, deadLetters;
@@ -28,12 +28,6 @@ const letter = (id, identity?) => ({
   topic: 'posts',
   message: Buffer.from([0x7b, 0, 0xff]),
 });
-
-async function readOnly(sql) {
-  const pages = [];
-  for await (const page of queryReadOnly({ data }, sql)) pages.push(page);
-  return pages;
-}
 
 async function connect() {
   const client = new pg.Client({ host: join(data, 'socket'), port: 5432, user: 'postgres' });
@@ -166,31 +160,7 @@ describe('replays', () => {
   });
 });
 
-describe('read-only queries', () => {
-  it.each([
-    'delete from zhaiyao_private.summaries',
-    'with gone as (delete from zhaiyao_private.summaries returning 1) select * from gone',
-    'commit; delete from zhaiyao_private.summaries',
-    `copy (select 1) to 'written.txt'`,
-    'copy (select generate_series(1, 3)) to stdout',
-    `select setval('zhaiyao_private.replays_id_seq', 9)`,
-  ])('refuse %s', async (sql) => {
-    await expect(readOnly(sql)).rejects.toThrow(
-      /read-only|multiple commands|permission denied|not supported/,
-    );
-  });
-
-  it('leave nothing set in the session', async () => {
-    await readOnly('set default_transaction_read_only = on');
-    expect(await summaries.store([summarized('f')])).toBe(1);
-  });
-
-  it('come in pages, and name the columns of an empty result', async () => {
-    const pages = await readOnly('select generate_series(1, 2000)');
-    expect(pages.flatMap(({ rows }) => rows)).toHaveLength(2000);
-    expect(await readOnly('select 1 as one where false')).toEqual([{ columns: ['one'], rows: [] }]);
-  });
-});
+describe('read-only queries', () => readOnlySuite(() => ({ data }), query));
 
 describe('the embedded database', () => {
   it('keeps large requests apart from those of another client', async () => {

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
-import { storeSettings } from '#store/settings';
 import { clientSettings } from '../client-settings.js';
 import { defineCommand, switchSetting } from '#platform/settings';
 import { addDeleteCommand } from './delete.js';
@@ -17,25 +16,6 @@ const replayNumber = (description: string): z.ZodType<number | undefined> =>
     .meta({ value: 'n', description });
 
 export function addServiceCommands(program: Command): void {
-  defineCommand(program, {
-    usage: 'sql <query>',
-    description: 'run one read-only SQL statement, with the server running or not',
-    settings: {
-      ...storeSettings,
-      format: z
-        .enum(['table', 'json', 'csv'])
-        .default('table')
-        .meta({ value: 'name', description: 'table, json, or csv that Excel opens intact' }),
-      json: switchSetting('the same as --format json'),
-    },
-    run: async (settings, [query]) =>
-      (await import('../operate/sql.js')).printQuery(
-        settings,
-        query,
-        settings.json ? 'json' : settings.format,
-      ),
-  });
-
   defineCommand(program, {
     usage: 'status',
     description: 'show the counts of posts, the lag of each stage, replays and the health of feeds',
