@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { pino } from 'pino';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { z } from 'zod';
-import { FeedRepository, openDatabase } from '#store';
+import { feedNames, FeedRepository, openDatabase } from '#store';
 import { createTestDatabase } from '../apps/console/src/test-database.fixture.js';
 import { FeedPoller } from '../apps/ingest/src/feeds/feed-poller.js';
 import { RSS } from '../apps/ingest/src/feeds/feeds.fixture.js';
@@ -12,11 +12,17 @@ import { feedSettings } from '../apps/ingest/src/feeds/settings.js';
 let database, feeds, server, requests, pollers;
 const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 50 });
 const urlOf = (name) => `http://127.0.0.1:${server.address().port}/${name}`;
-const shown = async () => (await feeds.health()).map(({ url, posts }) => `${url.split('/').at(-1)} ${posts}`);
+const keyOf = (name) => feedNames(new URL(urlOf(name))).shown;
+const shown = async () => (await feeds.health()).map(({ source, posts }) => `${source} ${posts}`).sort();
 
 async function startReplica(names) {
-  const settings = z.object(feedSettings).parse({ feed: names.map(urlOf) });
-  const poller = new FeedPoller(settings, feeds, { acceptNew: async () => 1 }, pino({ enabled: false }));
+  const settings = z.object(feedSettings).parse({ feed: names.map((name) => `${name}=${urlOf(name)}`) });
+  const poller = new FeedPoller(
+    settings,
+    feeds,
+    { take: async (_, __, memory) => ({ added: 1, memory }) },
+    pino({ enabled: false }),
+  );
   pollers.push(poller);
   await poller.onApplicationBootstrap();
   return poller;
@@ -61,12 +67,12 @@ it('hands a feed on with its state, and shows one no longer once nobody lists it
 });
 
 it('takes over from a replica that was killed or hangs, which can then save nothing', async () => {
-  await feeds.lease('hung', [urlOf('a')]);
-  const stale = await feeds.leased('hung', urlOf('a'));
-  expect(await feeds.lease('early', [urlOf('a')])).toEqual([]);
+  await feeds.lease('hung', [keyOf('a')]);
+  const stale = await feeds.leased('hung', keyOf('a'));
+  expect(await feeds.lease('early', [keyOf('a')])).toEqual([]);
   await startReplica(['a']);
   await until(async () => expect(await shown()).toEqual(['a 1']));
 
   await feeds.save('hung', { ...stale, posts: 99 });
-  expect([await shown(), await feeds.leased('hung', urlOf('a'))]).toEqual([['a 1'], null]);
+  expect([await shown(), await feeds.leased('hung', keyOf('a'))]).toEqual([['a 1'], null]);
 });

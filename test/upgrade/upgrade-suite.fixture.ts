@@ -8,7 +8,7 @@ export const fixture = (name) => readFileSync(new URL(name, import.meta.url), 'u
 const RELATIONS = ['summaries', 'summary_versions', 'copy_groups', 'dead_letters', 'copies_by_author'];
 const IN_FLIGHT = ['at-segmenter', 'at-selector', 'at-summarizer'];
 const TABLE_FILE = `select pg_relation_filenode('zhaiyao_private.summaries')`;
-const FEEDS = 'select url, etag, polled_at, posts from zhaiyao_private.feeds';
+const FEEDS = 'select polled_at, posts from zhaiyao_private.feeds';
 
 export async function connected(config, work) {
   const client = new pg.Client(config);

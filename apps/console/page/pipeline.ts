@@ -27,13 +27,8 @@ const figure = (name: TextKey, value: number | undefined, classes: Classes = '')
     element('span', {}, text(name)),
   );
 
-const feedRow = ({ url, healthy, error }: Status['feeds'][number]): HTMLElement =>
-  element(
-    healthy ? 'li' : 'li.failing',
-    { title: url },
-    url.replace(/^https?:\/\//, ''),
-    error && element('small', {}, error),
-  );
+const feedRow = ({ url, source, healthy, error }: Status['feeds'][number]): HTMLElement =>
+  element(healthy ? 'li' : 'li.failing', { title: url }, source ?? url, error && element('small', {}, error));
 
 function draw({ deployment, stored, dead, lag, feeds }: Status): void {
   const stages = STAGES.map((stage) => figure(stage, lag?.[stage], lag?.[stage] ? '.busy' : ''));

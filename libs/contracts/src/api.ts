@@ -116,7 +116,8 @@ export const replaySchema = z.object({
 export type Replay = z.infer<typeof replaySchema>;
 
 export const feedHealthSchema = z.object({
-  url: z.string(),
+  url: z.string().describe('Its host, and a hash of the rest of its address'),
+  source: z.string().nullable().describe('That of its posts'),
   healthy: z.boolean(),
   polled_at: time.nullable(),
   succeeded_at: time.nullable(),

@@ -4,7 +4,7 @@ import type { Bus } from '#bus';
 import { encodePost, INPUT_TOPICS, type Receipt } from '#contracts';
 import { BUS, LOG, messageOf, Metrics, within } from '#platform';
 import type { Post, Sending } from '#posts';
-import { type Admission, HistoryRepository } from '#store';
+import { type Admission, HistoryRepository, MovedSources } from '#store';
 
 const PATIENCE_MS = 10_000;
 const PATIENCE_MS_PER_POST = 5;
@@ -32,6 +32,7 @@ export class PostIntake {
     @Inject(LOG) private readonly log: Logger,
     private readonly metrics: Metrics,
     private readonly histories: HistoryRepository,
+    private readonly moved: MovedSources,
   ) {}
 
   /** Resolves once the bus has the posts durably. Throws BusUnavailableError when it cannot take them now. */
@@ -71,7 +72,7 @@ export class PostIntake {
     const now = Date.now();
     return posts.map((post) => {
       this.lastAcceptedAt = Math.max(now, this.lastAcceptedAt + 0.001);
-      return { post, acceptedAt: this.lastAcceptedAt };
+      return { post: this.moved.apply(post), acceptedAt: this.lastAcceptedAt };
     });
   }
 }

@@ -12,7 +12,9 @@ beforeEach(() => {
   [letters, delivered] = [[], []];
   const log = pino({ level: 'silent' });
   watch = new StageWatch(undefined, log);
-  runner = new StageRunner(log, new Metrics(), { add: async (letter) => letters.push(letter) }, watch);
+  runner = new StageRunner(log, new Metrics(), { add: async (letter) => letters.push(letter) }, watch, {
+    apply: (post) => post,
+  });
 });
 afterEach(() => vi.useRealTimers());
 
@@ -21,6 +23,7 @@ const batchOf = (values) =>
     topic: 'posts',
     partition: 0,
     offset,
+    timestamp: new Date(),
     value: value && Buffer.from(value),
   }));
 const run = (values, steps = {}) => runBatch(batchOf(values), steps);
@@ -28,7 +31,7 @@ const run = (values, steps = {}) => runBatch(batchOf(values), steps);
 function runBatch(messages, steps = {}) {
   return runner.run(messages, {
     stage: 'segmenter',
-    decode: ({ value }) => decodePost(value),
+    decode: decodePost,
     process: ({ post }) => post.id,
     isPostFault: (error) => error instanceof PostFault,
     deliver: async (ids) => void delivered.push(...ids),
@@ -56,7 +59,9 @@ it('makes a dead letter of each broken message, under its own identity, and spar
 it('makes a dead letter of a post that fails, as a message that can be sent again', async () => {
   await run([good('a'), good('b')], { process: failingOn('a', new PostFault('no')) });
   expect(delivered).toEqual(['b']);
-  expect(letters.map(({ message }) => decodePost(message).post.id)).toEqual(['a']);
+  expect(letters.map(({ message }) => decodePost({ value: message, timestamp: new Date() }).post.id)).toEqual(
+    ['a'],
+  );
 });
 
 it('finds the one post that the database refuses', async () => {

@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import { BusUnavailableError, type IncomingMessage } from '#bus';
 import { keyOf, type PostInTransit, type Stage } from '#contracts';
 import { LOG, messageOf, Metrics, within } from '#platform';
-import { DeadLetterRepository, isDataFault, isUnreachable } from '#store';
+import { DeadLetterRepository, isDataFault, isUnreachable, MovedSources } from '#store';
 import { InferenceUnavailableError } from '#workers';
 import { type Letter, letterOfMessage, letterOfPost } from './letters.js';
 import { StageWatch } from './stage-watch.js';
@@ -51,6 +51,7 @@ export class StageRunner {
     private readonly metrics: Metrics,
     private readonly deadLetters: DeadLetterRepository,
     private readonly watch: StageWatch,
+    private readonly moved: MovedSources,
   ) {}
 
   run<Input extends PostInTransit, Output>(
@@ -64,7 +65,8 @@ export class StageRunner {
       for (const message of messages.filter((message) => !this.finished.has(message))) {
         try {
           if (message.fault) throw new Error(message.fault);
-          posts.set(steps.decode(message), message);
+          const input = steps.decode(message);
+          posts.set({ ...input, post: this.moved.apply(input.post) }, message);
         } catch (error) {
           await this.giveUp(message, stage, error, letterOfMessage(message));
         }

@@ -1,15 +1,22 @@
 import type { DataSource, Repository } from 'typeorm';
-import type { FeedHealth } from '#contracts';
+import type { FeedHealth, Post, PostKey } from '#contracts';
+import { LIMIT_IDLE_TIME } from './endpoint.js';
 import { FeedEntity } from './entities/feed.entity.js';
+import { moveFeeds } from './move-feeds.js';
+import { keyColumns } from './summary.repository.js';
+
+export type { FeedMemory, KnownItem } from './entities/feed.entity.js';
 
 const LEASE = '10 seconds';
 const FORGET_AFTER = '7 days';
+const SHOWN = ['url', 'source', 'polledAt', 'succeededAt', 'failures', 'error', 'posts'];
 
 export type FeedState = Omit<FeedEntity, 'leasedBy'>;
 
-function healthOf({ url, polledAt, succeededAt, failures, error, posts }: FeedState): FeedHealth {
+function healthOf({ url, source, polledAt, succeededAt, failures, error, posts }: FeedState): FeedHealth {
   return {
     url,
+    source,
     healthy: failures === 0,
     polled_at: polledAt?.toISOString() ?? null,
     succeeded_at: succeededAt?.toISOString() ?? null,
@@ -71,9 +78,39 @@ export class FeedRepository {
     );
   }
 
+  /** For what the migration could not know: a feed that was not listed then, or what an old process wrote since. */
+  moveFirstRelease(listed: URL[]): Promise<void> {
+    return this.dataSource.transaction(async (manager) => {
+      await manager.query(LIMIT_IDLE_TIME);
+      await moveFeeds(manager, listed);
+    });
+  }
+
+  /** The posts that have these keys, with their present texts. */
+  async storedPosts(keys: PostKey[]): Promise<Post[]> {
+    if (keys.length === 0) return [];
+    // A post of the first release has no history, and is what its summary says.
+    const rows = await this.dataSource.query<(Omit<Post, 'created_at'> & { posted_at: Date | null })[]>(
+      `select key.source, key.id, post.* from (select distinct * from unnest($1::text[], $2::text[])) key (source, id),
+       lateral (
+         select coalesce(known.text, s.text) as text, coalesce(facts ->> 'author', author) as author,
+           coalesce(facts ->> 'url', url) as url,
+           case when not coalesce(facts ? 'approximate_date', false)
+             then coalesce((facts ->> 'created_at')::timestamptz, posted_at) end as posted_at
+         from zhaiyao_private.accepted_posts known
+           left join zhaiyao_private.summaries s on (s.source, s.post_id) = (known.source, known.post_id) and newest,
+           lateral (select history -> 'facts' as facts) kept
+         where (known.source, known.post_id) = (key.source, key.id) offset 0) post
+       where post.text is not null`,
+      keyColumns(keys),
+    );
+    return rows.map(({ posted_at: date, ...post }) => ({ ...post, created_at: date?.toISOString() ?? null }));
+  }
+
   async health(): Promise<FeedHealth[]> {
     const feeds = await this.feeds
-      .createQueryBuilder()
+      .createQueryBuilder('feed')
+      .select(SHOWN.map((column) => `feed.${column}`))
       .where('polled_at is not null and (not unlisted or leased_until > now())')
       .orderBy('url')
       .getMany();

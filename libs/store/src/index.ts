@@ -10,6 +10,8 @@ export * from './search-terms.js';
 export * from './settings.js';
 export * from './summary.repository.js';
 export * from './feed.repository.js';
+export * from './feed-names.js';
+export * from './moved-sources.js';
 export * from './search/index.js';
 export * from './claim.js';
 export * from './deletion.repository.js';

@@ -7,6 +7,7 @@ import { DeletionRepository } from './deletion.repository.js';
 import { FeedRepository } from './feed.repository.js';
 import { FollowerRepository } from './follower.repository.js';
 import { HistoryRepository } from './history.repository.js';
+import { MovedSources } from './moved-sources.js';
 import { PostRepository } from './post.repository.js';
 import { ReplayRepository } from './replay.repository.js';
 import { SearchRepository } from './search/search.repository.js';
@@ -18,6 +19,7 @@ const REPOSITORIES = [
   FeedRepository,
   FollowerRepository,
   HistoryRepository,
+  MovedSources,
   PostRepository,
   ReplayRepository,
   SearchRepository,

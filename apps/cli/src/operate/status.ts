@@ -32,9 +32,10 @@ export async function printStatus(settings: ServerAddress & { json: boolean }): 
   if (feeds.length > 0) {
     console.log();
     printTable(
-      ['feed', 'health', 'posts', 'last good poll', 'error'],
+      ['feed', 'source', 'health', 'posts', 'last good poll', 'error'],
       feeds.map((feed) => [
         feed.url,
+        feed.source ?? '',
         feed.healthy ? 'ok' : `${feed.failures} failed`,
         feed.posts,
         feed.succeeded_at ?? 'never',

@@ -1,37 +1,25 @@
-import { createHash } from 'node:crypto';
 import { unescape } from 'node:querystring';
-
-const SECRET_PARAMETER = /(?:key|code|token|secret|auth|pass(?:word)?|sig(?:n|nature)?)$/i;
-const MAX_SOURCE_LENGTH = 100;
+import { feedNames } from '#store';
 
 export interface FeedAddress {
   url: URL;
   /** For a user and password in the address, which fetch does not take there. */
   authorization?: string;
-  /** The address without its secrets, for status and the log. */
+  /** All of the address that may be logged or stored, since any part but its host may be a secret. */
   shown: string;
   source: string;
 }
 
-/** A text of at most `length` characters that is as unique as the one given. */
-export function fitted(text: string, length: number): string {
-  if (text.length <= length) return text;
-  return `${text.slice(0, length - 17)}~${createHash('sha256').update(text).digest('hex').slice(0, 16)}`;
-}
-
 function feedAddress(feed: { name?: string; url: string }): FeedAddress {
   const url = new URL(feed.url);
-  const login = url.username && Buffer.from(unescape(`${url.username}:${url.password}`)).toString('base64');
+  const login = unescape(`${url.username}:${url.password}`);
   url.username = url.password = '';
-  const shown = new URL(url);
-  for (const name of url.searchParams.keys())
-    if (SECRET_PARAMETER.test(name)) shown.searchParams.set(name, '***');
+  const { shown, source } = feedNames(url);
   return {
     url,
-    authorization: login ? `Basic ${login}` : undefined,
-    shown: shown.href,
-    // An item's id is unique only within its feed.
-    source: feed.name ?? fitted(shown.hostname + shown.pathname + shown.search, MAX_SOURCE_LENGTH),
+    authorization: login === ':' ? undefined : `Basic ${Buffer.from(login).toString('base64')}`,
+    shown,
+    source: feed.name ?? source,
   };
 }
 

@@ -3,16 +3,14 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
 import type { Logger } from 'pino';
-import { acceptPost, type Post } from '#posts';
 import type { FeedRepository, FeedState } from '#store';
-import { feedAddresses, type FeedAddress, fitted } from './feed-address.js';
-import { feedItems } from './feed-items.js';
+import { feedAddresses, type FeedAddress } from './feed-address.js';
+import type { FeedIntake } from './feed-intake.js';
 import { FeedRefusedError, fetchFeed } from './fetch-feed.js';
 import type { FeedSettings } from './settings.js';
 
 const LONGEST_BACK_OFF_SECONDS = 3600;
 const RENEWAL_SECONDS = 3;
-const MAX_ID_LENGTH = 256;
 
 /** Doubles with each failure in a row. The server may ask for more. */
 export function pauseSeconds(interval: number, failures: number, retryAfter = 0): number {
@@ -37,7 +35,7 @@ export class FeedPoller implements OnApplicationBootstrap, OnModuleDestroy {
   constructor(
     private readonly settings: FeedSettings,
     private readonly feeds: FeedRepository,
-    private readonly ingest: { acceptNew(posts: Post[]): Promise<number> },
+    private readonly intake: Pick<FeedIntake, 'take'>,
     private readonly log: Logger,
   ) {
     this.addresses = feedAddresses(settings.feed);
@@ -46,6 +44,7 @@ export class FeedPoller implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   async onApplicationBootstrap(): Promise<void> {
+    await this.feeds.moveFirstRelease(this.addresses.map(({ url }) => url));
     await this.feeds.unlistOthers(this.urls);
     if (this.urls.length > 0) this.leasing = this.keepLeases();
   }
@@ -96,12 +95,16 @@ export class FeedPoller implements OnApplicationBootstrap, OnModuleDestroy {
   private async poll(address: FeedAddress, state: FeedState): Promise<number> {
     const timeout = AbortSignal.timeout(Math.round(this.settings.feedTimeout * 1000));
     let retryAfter = 0;
+    // Under another name, the same items are other posts.
+    if (state.source !== address.source)
+      Object.assign(state, { source: address.source, etag: null, lastModified: null });
     try {
       const fetched = await fetchFeed(address, state, AbortSignal.any([this.stopping.signal, timeout]));
       if (fetched) {
-        state.posts += await this.ingest.acceptNew(this.postsOf(fetched.body, address));
+        const { added, memory } = await this.intake.take(fetched.body, address, state.memory);
+        state.posts += added;
         // Only now: a 304 must never hide posts that the bus did not take.
-        Object.assign(state, { etag: fetched.etag, lastModified: fetched.lastModified });
+        Object.assign(state, { memory, etag: fetched.etag, lastModified: fetched.lastModified });
       }
       Object.assign(state, { failures: 0, error: null, succeededAt: new Date() });
     } catch (error) {
@@ -120,19 +123,5 @@ export class FeedPoller implements OnApplicationBootstrap, OnModuleDestroy {
     }
     await this.feeds.save(this.holder, { ...state, polledAt: new Date() });
     return pauseSeconds(this.settings.feedInterval, state.failures, retryAfter);
-  }
-
-  private postsOf(body: string, { shown: feed, source }: FeedAddress): Post[] {
-    return feedItems(body).flatMap((item) => {
-      try {
-        const id = item.id && fitted(item.id, MAX_ID_LENGTH);
-        const { post, warnings } = acceptPost({ ...item, id }, { source, crawledAt: new Date() });
-        for (const warning of warnings) this.log.warn({ feed, source, id: post.id }, warning);
-        return [post];
-      } catch (error) {
-        this.log.warn({ feed, source, id: item.id }, `rejected an item: ${(error as Error).message}`);
-        return [];
-      }
-    });
   }
 }

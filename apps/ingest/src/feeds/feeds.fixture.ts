@@ -6,3 +6,6 @@ export const RSS = `<?xml version="1.0" encoding="UTF-8"?><rss version="2.0"><ch
   <link>https://example.com/1</link><guid isPermaLink="false">https://example.com/1</guid>
   <pubDate>Fri, 31 May 2024 10:00:00 GMT</pubDate><author>江城快报</author>
 </item></channel></rss>`;
+
+export const rssOf = (...items) =>
+  `<rss version="2.0"><channel><title>news</title>${items.map((item) => `<item>${item}</item>`).join('')}</channel></rss>`;

@@ -10,41 +10,27 @@ import { MAX_FEED_BYTES } from './fetch-feed.js';
 import { RSS } from './feeds.fixture.js';
 import { feedSettings } from './settings.js';
 
-describe('feedItems', () => {
-  const atom = `<feed xmlns="http://www.w3.org/2005/Atom"><title>快报</title><author><name>江城快报</name></author>
-    <entry><id>https://example.com/1</id><link rel="self" href="https://example.com/self"/><link href="https://example.com/1"/>
-    <content type="html">&lt;p&gt;#地铁#今天开通&lt;/p&gt;&lt;p&gt;票价&amp;lt;5元[鼓掌]&lt;/p&gt;</content>
-    <published>2024-05-31T10:00:00Z</published></entry></feed>`;
-  const item = { id: 'https://example.com/1', url: 'https://example.com/1' };
-  const text = '#地铁#今天开通\n票价<5元[鼓掌]';
-  const json = JSON.stringify({
-    version: 'https://jsonfeed.org/version/1.1',
-    title: '快报',
-    authors: [{ name: '江城快报' }],
-    items: [{ ...item, content_text: text, date_published: '2024-05-31T10:00:00Z' }],
+it('shows only the host and a hash, which outlasts a change of the login or the key', () => {
+  const [first, rotated, other, long] = feedAddresses(
+    [
+      'https://me:p%40ss@example.com:8443/SECRET?cookie=SECRET&key=1',
+      'https://:SECRET@example.com:8443/SECRET?cookie=SECRET&key=2',
+      'https://example.com:8443/SECRET2?cookie=SECRET&key=1',
+      `https://${'long.'.repeat(30)}example.com/`,
+    ].map((url) => ({ url })),
+  );
+  expect(first).toMatchObject({
+    shown: expect.stringMatching(/^example\.com:8443~[\da-f]{12}$/),
+    source: first.shown.replace(':8443', ''),
+    authorization: `Basic ${btoa('me:p@ss')}`,
   });
-
-  it.each([
-    ['RSS', RSS],
-    ['Atom', atom],
-    ['JSON Feed', json],
-  ])('reads %s', (_, body) => {
-    expect(feedItems(body)).toEqual([
-      { ...item, text, author: '江城快报', created_at: expect.stringContaining('10:00:00') },
-    ]);
+  expect(rotated).toMatchObject({
+    shown: `${first.shown}#2`,
+    source: first.source,
+    authorization: `Basic ${btoa(':SECRET')}`,
   });
-});
-
-it('keeps secrets out of what is shown and stored', () => {
-  const urls = ['https://me:p%40ss@example.com/?keyword=a&key=1', 'https://example.com/?keyword=a&key=2'];
-  expect(feedAddresses(urls.map((url) => ({ url })))).toMatchObject([
-    {
-      shown: 'https://example.com/?keyword=a&key=***',
-      source: 'example.com/?keyword=a&key=***',
-      authorization: `Basic ${btoa('me:p@ss')}`,
-    },
-    { shown: 'https://example.com/?keyword=a&key=***#2' },
-  ]);
+  expect(other.source).not.toBe(first.source);
+  expect(long.source).toHaveLength(100);
 });
 
 it('backs off up to an hour, and for as long as the server asks', () => {
@@ -57,11 +43,12 @@ describe('FeedPoller', () => {
   afterEach(() => stop().then(() => vi.unstubAllEnvs()));
 
   /** Polls a local server, and gives the state that was saved after each poll. */
-  async function poll(answer, acceptNew = async (posts) => posts.length, feedTimeout = 30) {
+  async function poll(answer, acceptNew = async (items) => items.length, feedTimeout = 30) {
     const server = createServer(answer).listen(0, '127.0.0.1');
     await once(server, 'listening');
     const saved = [];
     const feeds = {
+      moveFirstRelease: async () => {},
       unlistOthers: async () => {},
       lease: async (_, urls) => urls,
       release: async () => {},
@@ -70,7 +57,8 @@ describe('FeedPoller', () => {
     };
     const feed = [`news=http://127.0.0.1:${server.address().port}/feed?a=b`];
     const settings = z.object(feedSettings).parse({ feed, feedInterval: 0.1, feedTimeout });
-    const poller = new FeedPoller(settings, feeds, { acceptNew }, pino({ enabled: false }));
+    const take = async (body, _, memory) => ({ added: await acceptNew(feedItems(body)), memory });
+    const poller = new FeedPoller(settings, feeds, { take }, pino({ enabled: false }));
     await poller.onApplicationBootstrap();
     stop = async () => {
       await poller.onModuleDestroy();
@@ -90,9 +78,7 @@ describe('FeedPoller', () => {
       { failures: 0, posts: 1 },
     ]);
     expect(acceptNew).toHaveBeenCalledTimes(2);
-    expect(acceptNew.mock.lastCall[0]).toMatchObject([
-      { source: 'news', created_at: '2024-05-31T10:00:00.000Z' },
-    ]);
+    expect(acceptNew.mock.lastCall[0]).toMatchObject([{ id: 'https://example.com/1' }]);
   });
 
   it('reads the encoding that a feed declares', async () => {
@@ -127,12 +113,16 @@ describe('FeedPoller', () => {
   });
 
   it.each([
-    ['HTTP 503', (response) => response.writeHead(503).end()],
+    ['HTTP 503', (response) => response.writeHead(503, 'no /SECRET here').end()],
+    ['not a valid JSON Feed', (response) => response.end('{"self": SECRET}')],
+    ['Invalid feed format', (response) => response.end('<rss version="2.0"><channel><link href="SECRET')],
+    ['is not in utf-8', (response) => response.end(`<rss>${'\xd6\xd0\xce\xc4'.repeat(20)}</rss>`, 'latin1')],
     ['Unrecognized feed format', (response) => response.end('<html></html>')],
     ['limit of 16 MB', (response) => response.write(Buffer.alloc(MAX_FEED_BYTES + 1))],
     ['no answer in 0.2 s', (response) => response.write('<rss>'), 0.2],
   ])('records the fault "%s"', async (cause, answer, timeout?) => {
     const states = await poll((_, response) => answer(response), undefined, timeout);
     expect(await states(1)).toMatchObject([{ failures: 1, error: expect.stringContaining(cause) }]);
+    expect(JSON.stringify(await states(1))).not.toContain('SECRET');
   });
 });

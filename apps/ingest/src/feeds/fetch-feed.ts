@@ -1,4 +1,6 @@
+import { STATUS_CODES } from 'node:http';
 import { EnvHttpProxyAgent, fetch, type Response } from 'undici';
+import { decodeFeed } from './decode-feed.js';
 import type { FeedAddress } from './feed-address.js';
 
 export const MAX_FEED_BYTES = 16 * 1024 * 1024;
@@ -11,8 +13,9 @@ export interface Validators {
 export class FeedRefusedError extends Error {
   readonly retryAfterSeconds: number;
 
-  constructor({ status, statusText, headers }: Response) {
-    super(`HTTP ${status} ${statusText}`.trim());
+  constructor({ status, headers }: Response) {
+    // The server's own words may repeat the address.
+    super(`HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim());
     const retryAfter = headers.get('retry-after') ?? '';
     this.retryAfterSeconds = Number(retryAfter) || (Date.parse(retryAfter) - Date.now()) / 1000 || 0;
   }
@@ -27,10 +30,7 @@ async function readBody(response: Response): Promise<string> {
     if (size > MAX_FEED_BYTES) throw new Error('the feed is larger than the limit of 16 MB');
     chunks.push(chunk);
   }
-  const bytes = Buffer.concat(chunks);
-  const declarations = `${response.headers.get('content-type')} ${bytes.toString('latin1', 0, 100)}`;
-  const [, encoding = 'utf-8'] = /(?:charset|<\?xml[^>]* encoding)=["']?([\w-]+)/i.exec(declarations) ?? [];
-  return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  return decodeFeed(Buffer.concat(chunks), response.headers.get('content-type'));
 }
 
 /** Follows HTTP_PROXY, HTTPS_PROXY and NO_PROXY. Many proxies allow a tunnel only for https. */

@@ -1,9 +1,31 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 
+/** An item by hashes alone, so that nothing readable outlasts a deleted post. A part that it lacks is empty. */
+export interface KnownItem {
+  /** Of its source and the id that the feed gives it. */
+  key: string;
+  link: string;
+  text: string;
+  author: string;
+  date: string;
+  title: string;
+  /** What its post's id is made from, where the feed's is shared. */
+  seed?: string;
+}
+
+export interface FeedMemory {
+  items: KnownItem[];
+  /** Hashes of the document's items that have become dead letters. */
+  refused: string[];
+}
+
 /** What the poller remembers of a feed, and what `status` shows of it. */
 @Entity('feeds')
 export class FeedEntity {
+  /** As it is shown. */
   @PrimaryColumn('text') url!: string;
+  @Column('text', { nullable: true }) source!: string | null;
+  @Column('jsonb') memory!: FeedMemory;
   @Column('text', { nullable: true }) etag!: string | null;
   @Column('text', { name: 'last_modified', nullable: true }) lastModified!: string | null;
   @Column('timestamptz', { name: 'polled_at', nullable: true }) polledAt!: Date | null;

@@ -3,6 +3,15 @@ import { Titles } from './002-titles.js';
 import { FeedLeases } from './003-feed-leases.js';
 import { UniqueReplays } from './004-unique-replays.js';
 import { Records } from './005-records.js';
+import { FeedSources } from './008-feed-sources.js';
 import { FoldedNames } from './011-folded-names.js';
 
-export const MIGRATIONS = [InitialSchema, Titles, FeedLeases, UniqueReplays, Records, FoldedNames];
+export const MIGRATIONS = [
+  InitialSchema,
+  Titles,
+  FeedLeases,
+  UniqueReplays,
+  Records,
+  FeedSources,
+  FoldedNames,
+];
