@@ -50,7 +50,10 @@ const hashtag = storableText.max(200).transform((text) => text.replace(/^#|#$/g,
 
 /** The parameters that choose posts, on every route that reads them. */
 export const filterSchema = z.object({
-  q: optionalParameter(words, 'Words, separated by spaces, that must all be in the post, its title or its summary'),
+  q: optionalParameter(
+    words,
+    'Words, separated by spaces, that must all be in the post, its title or its summary',
+  ),
   query: z
     .string()
     .transform((text) => (text.trim() ? parseQuery(text) : undefined))
@@ -64,4 +67,3 @@ export const filterSchema = z.object({
   exclude_kind: someOf(KINDS, 'All posts, those without a kind too, but for these kinds'),
   tone: someOf(TONES, 'Only posts in these tones'),
 });
-
