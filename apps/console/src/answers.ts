@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { rowSchema } from '../../../libs/contracts/src/summaries.js';
 
-export type { Item, Page, Piece, Trends } from '../../../libs/contracts/src/summaries.js';
+export type { Changes, Item, Page, Piece, Revisions, Trends } from '../../../libs/contracts/src/summaries.js';
 
 export const previewSchema = rowSchema
   .pick({
@@ -38,3 +38,6 @@ export const summarizedSchema = z.object({
   ),
 });
 export type Summarized = z.infer<typeof summarizedSchema>;
+
+export const accessSchema = z.object({ may_write: z.boolean() });
+export type Access = z.infer<typeof accessSchema>;

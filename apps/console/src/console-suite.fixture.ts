@@ -103,6 +103,11 @@ export function testConsole(settings: () => Promise<StoreSettings>) {
       ]);
     });
 
+    it('counts only the copies that match', async () => {
+      expect((await search({ query: '江城 kind:news' })).items).toMatchObject([{ copies: 1 }]);
+      expect((await search({ q: '江城', from: '2024-05-31' })).items).toMatchObject([{ copies: 1 }]);
+    });
+
     it('gives the title, kind, tone and cut, also of a row that has none', async () => {
       expect((await search({ exclude_kind: 'news,advert,chatter' })).items).toMatchObject([
         { title: '@市民：积水已退', kind: 'opinion', tone: 'positive', cut: true },
@@ -156,6 +161,7 @@ export function testConsole(settings: () => Promise<StoreSettings>) {
   it('counts posts by Beijing day, and ranks hashtags', async () => {
     expect(trendsSchema.parse(await (await api.get('/trends')).json())).toEqual({
       posts: 5,
+      undated: 0,
       truncated: false,
       bucket_seconds: 86_400,
       timeline: [
@@ -192,10 +198,16 @@ export function testConsole(settings: () => Promise<StoreSettings>) {
     expect(await exported({ q: '%' })).toMatchObject([{ post_id: `${LONG_ID}\t`, text: `'${TRICKY}` }]);
   });
 
-  it('exports the title, kind, tone and cut last, with a title as text', async () => {
-    const rows = await exported({ kind: 'opinion' });
-    expect(rows.map((row) => Object.entries(row).slice(-4))).toEqual([
-      Object.entries({ title: "'@市民：积水已退", kind: 'opinion', tone: 'positive', cut: 'true' }),
+  it('exports times of Beijing, and a title as text', async () => {
+    expect(await exported({ kind: 'opinion' })).toMatchObject([
+      {
+        posted_at: '2024-05-31T10:00:00.000+08:00',
+        beijing_time: '2024-05-31 10:00:00',
+        title: "'@市民：积水已退",
+        kind: 'opinion',
+        tone: 'positive',
+        cut: 'true',
+      },
     ]);
   });
 
@@ -254,6 +266,23 @@ export function testConsole(settings: () => Promise<StoreSettings>) {
       await api.store({ id: 'later', text: '台风已经过去了' });
       expect((await events.next()).value.data.post_id).toBe('later');
       await events.return();
+    });
+
+    it('can be polled, a part at a time', async () => {
+      const poll = async (after) => (await api.get('/changes', { after, query: '台风' })).json();
+      let changes = await poll(0);
+      expect(changes).toEqual({ items: [], last_event_id: '1000', more: true });
+      while (changes.more) changes = await poll(changes.last_event_id);
+      expect(changes.items.map(({ post_id }) => post_id)).toEqual(['before', 'later']);
+      expect(await poll(changes.last_event_id)).toEqual({ ...changes, items: [] });
+    });
+
+    it('charts no post without a date', async () => {
+      expect(await (await api.get('/trends', { q: '台风' })).json()).toMatchObject({
+        posts: 2,
+        undated: 2,
+        timeline: [],
+      });
     });
 
     it('leaves out the excluded kinds', async () => {

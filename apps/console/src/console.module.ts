@@ -1,4 +1,6 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import type { Tokens } from '#platform';
+import { AccessController, TOKENS } from './access.controller.js';
 import { PageController } from './page.controller.js';
 import { PreviewController } from './preview/preview.controller.js';
 import { PreviewService } from './preview/preview.service.js';
@@ -10,17 +12,22 @@ import { SummaryStream } from './stream/summary-stream.js';
 
 @Module({})
 export class ConsoleModule {
-  static register(settings: ModelSettings & { workers?: number }): DynamicModule {
+  static register(settings: ModelSettings & { workers?: number }, tokens: Tokens = {}): DynamicModule {
     return {
       module: ConsoleModule,
       controllers: [
         PageController,
+        AccessController,
         SearchController,
         StreamController,
         PreviewController,
         SummarizeController,
       ],
-      providers: [SummaryStream, { provide: PreviewService, useFactory: () => new PreviewService(settings) }],
+      providers: [
+        SummaryStream,
+        { provide: TOKENS, useValue: tokens },
+        { provide: PreviewService, useFactory: () => new PreviewService(settings) },
+      ],
     };
   }
 }

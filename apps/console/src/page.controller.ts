@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname, extname, join, sep } from 'node:path';
 import { Controller, Get, NotFoundException, Param, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { Response } from 'express';
@@ -20,16 +20,21 @@ const HEADERS = {
 @Controller()
 export class PageController {
   private readonly folderOf = new Map(
-    FOLDERS.flatMap((folder) => readdirSync(folder).map((name) => [name, folder] as const)),
+    FOLDERS.flatMap((folder) =>
+      readdirSync(folder, { recursive: true, encoding: 'utf8' })
+        .filter((name) => extname(name))
+        .map((name) => [name.replaceAll(sep, '/'), folder] as const),
+    ),
   );
 
   @Get()
   page(@Res() response: Response): void {
-    this.asset('index.html', response);
+    this.asset(['index.html'], response);
   }
 
-  @Get('assets/:name')
-  asset(@Param('name') name: string, @Res() response: Response): void {
+  @Get('assets/*path')
+  asset(@Param('path') path: string[], @Res() response: Response): void {
+    const name = path.join('/');
     const root = this.folderOf.get(name);
     if (!root) throw new NotFoundException();
     response.sendFile(name, { root, headers: HEADERS });

@@ -37,7 +37,7 @@ export const rowSchema = z.object({
 });
 
 export const itemSchema = rowSchema.extend({
-  copies: z.int().describe('Stored posts with this cleaned text'),
+  copies: z.int().describe('Matching posts with this cleaned text'),
 });
 export type Item = z.infer<typeof itemSchema>;
 
@@ -48,8 +48,23 @@ export const pageSchema = z.object({
 });
 export type Page = z.infer<typeof pageSchema>;
 
+export const changesSchema = z.object({
+  items: z.array(itemSchema).describe('In the order in which they were stored'),
+  last_event_id: z.string().describe('The `after` of the next request'),
+  more: z.boolean().describe('Whether later rows are stored already'),
+});
+export type Changes = z.infer<typeof changesSchema>;
+
+export const revisionsSchema = z.object({
+  items: z
+    .array(z.object({ text: z.string(), summary: z.string().nullable(), accepted_at: z.iso.datetime() }))
+    .describe('The latest first'),
+});
+export type Revisions = z.infer<typeof revisionsSchema>;
+
 export const trendsSchema = z.object({
   posts: z.int().describe('How many posts were counted'),
+  undated: z.int().describe('Those of them that have no date, and so are in no bucket'),
   truncated: z.boolean().describe('Whether older posts match too, and were left out'),
   bucket_seconds: z.int(),
   timeline: z

@@ -10,7 +10,7 @@ export * from './tokens.js';
 export * from './within.js';
 export * from './http/client-signal.js';
 export * from './http/check-requests.js';
-export { jsonFault, UnparsedBody } from './http/body.interceptor.js';
+export { jsonFault, RawBody, UnparsedBody } from './http/body.interceptor.js';
 export * from './http/api-queries.js';
 export * from './http/filter-schema.js';
 export * from './http/sync.interceptor.js';

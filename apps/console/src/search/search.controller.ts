@@ -3,31 +3,22 @@ import { Controller, Get, Query, Res } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
 import type { Response } from 'express';
 import type { z } from 'zod';
-import { type Item, type Page, pageSchema, type Trends, trendsSchema } from '#contracts';
+import {
+  type Page,
+  pageSchema,
+  type PostKey,
+  postKeySchema,
+  type Revisions,
+  revisionsSchema,
+  type Trends,
+  trendsSchema,
+} from '#contracts';
 import { ApiQueries, ClientSignal, filterSchema, openApiSchema, validated } from '#platform';
 import { type Filter, type Found, type Search, SearchRepository, spreadsheetCsv } from '#store';
+import { EXPORTED, exportedRow } from './export-columns.js';
 import { cursorOf, exportSchema, searchSchema } from './schemas.js';
 
 const EXPORT_PAGE = 500;
-const EXPORTED: (keyof Item)[] = [
-  'source',
-  'post_id',
-  'posted_at',
-  'author',
-  'summary',
-  'headline',
-  'text',
-  'hashtags',
-  'keywords',
-  'copies',
-  'url',
-  'method',
-  'model_version',
-  'title',
-  'kind',
-  'tone',
-  'cut',
-];
 
 @ApiTags('summaries')
 @Controller('v1/summaries')
@@ -58,6 +49,14 @@ export class SearchController {
     return this.summaries.trends(filter, signal);
   }
 
+  @Get('revisions')
+  @ApiOperation({ summary: 'The 20 texts that a post last had before its present one' })
+  @ApiQueries(postKeySchema)
+  @ApiOkResponse({ schema: openApiSchema(revisionsSchema) })
+  async revisions(@Query(validated(postKeySchema)) key: PostKey): Promise<Revisions> {
+    return { items: await this.summaries.revisions(key) };
+  }
+
   @Get('export')
   @ApiOperation({ summary: 'Every matching post, as CSV for a spreadsheet' })
   @ApiQueries(exportSchema)
@@ -81,7 +80,7 @@ export class SearchController {
   /** A query for each page, so that a slow download holds no connection to the database. */
   private async *rowsFrom(first: Found, search: Search, signal: AbortSignal): AsyncGenerator<unknown[]> {
     for (let page = first; ;) {
-      yield* page.items.map((item) => EXPORTED.map((column) => item[column]));
+      yield* page.items.map(exportedRow);
       if (!page.next) return;
       page = await this.summaries.search({ ...search, cursor: page.next }, signal);
     }

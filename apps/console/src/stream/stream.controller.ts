@@ -4,11 +4,13 @@ import { ApiHeader, ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@n
 import type { Response } from 'express';
 import type { Logger } from 'pino';
 import type { z } from 'zod';
-import { itemSchema } from '#contracts';
+import { type Changes, changesSchema, itemSchema } from '#contracts';
 import { ApiQueries, ClientSignal, LOG, openApiSchema, validated } from '#platform';
 import { SearchRepository } from '#store';
 import { eventIdSchema, streamSchema } from '../search/schemas.js';
 import { SummaryStream } from './summary-stream.js';
+
+const ROWS_PER_POLL = 1000;
 
 @ApiTags('summaries')
 @Controller('v1/summaries')
@@ -19,8 +21,24 @@ export class StreamController {
     @Inject(LOG) private readonly log: Logger,
   ) {}
 
+  // The page polls this: a browser has six connections for all its tabs, and a stream would hold one in each.
+  @Get('changes')
+  @ApiOperation({ summary: 'What the stream would send now, for a client that polls' })
+  @ApiQueries(streamSchema)
+  @ApiOkResponse({ schema: openApiSchema(changesSchema) })
+  async changes(
+    @Query(validated(streamSchema)) { after, ...filter }: z.output<typeof streamSchema>,
+    @ClientSignal() signal: AbortSignal,
+  ): Promise<Changes> {
+    const lastSeq = await this.repository.lastSeq();
+    const position = after ?? lastSeq;
+    const upTo = Math.min(lastSeq, position + ROWS_PER_POLL);
+    const rows = position < upTo ? await this.repository.storedBetween(filter, position, upTo, signal) : [];
+    return { items: rows.map(({ item }) => item), last_event_id: String(upTo), more: upTo < lastSeq };
+  }
+
   @Get('stream')
-  @ApiOperation({ summary: 'Each matching summary as it is stored, as server-sent events' })
+  @ApiOperation({ summary: 'Each matching summary as it is stored or changed, as server-sent events' })
   @ApiQueries(streamSchema)
   @ApiHeader({ name: 'last-event-id', required: false, description: 'Resume after this event' })
   @ApiProduces('text/event-stream')

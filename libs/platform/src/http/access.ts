@@ -60,15 +60,18 @@ function isFromAnotherSite({ headers }: IncomingMessage): boolean {
   return headers.origin !== undefined && headers.origin.replace(/^https?:\/\//, '') !== headers.host;
 }
 
+export const mayWrite = (request: IncomingMessage, token: string | undefined): boolean =>
+  !token || matches(presentedToken(request), token);
+
 /** Why a request may not go on, or undefined if it may. */
 export function refusalOf(request: IncomingMessage, { token, readToken }: Tokens): Refusal | undefined {
   const { method, url = '', headers } = request;
   const [path] = url.split('?');
   if (OPEN_PATHS.includes(path)) return undefined;
   const [presented, inAddress] = [presentedToken(request), takeFeedToken(request)];
-  const mayWrite = !token || matches(presented, token);
+  const isWriter = mayWrite(request, token);
   // Addresses end up in proxies' logs and readers' accounts, so the token that writes is never taken from one.
-  if (!mayWrite && !matches(presented, readToken) && !matches(inAddress, readToken)) {
+  if (!isWriter && !matches(presented, readToken) && !matches(inAddress, readToken)) {
     return {
       status: 401,
       message: WATCH_FEED.test(path)
@@ -88,7 +91,7 @@ export function refusalOf(request: IncomingMessage, { token, readToken }: Tokens
   if (!isGet && isFromAnotherSite(request)) {
     return { status: 403, message: 'a page of another site may not send to this server' };
   }
-  if (!isGet && !mayWrite && !(method === 'POST' && READING_POSTS.includes(path))) {
+  if (!isGet && !isWriter && !(method === 'POST' && READING_POSTS.includes(path))) {
     return { status: 403, message: "this token only reads: a change needs the server's API token (--token)" };
   }
   if (Number(headers['content-length']) > MAX_REQUEST_BYTES) return { status: 413, message: TOO_LARGE };

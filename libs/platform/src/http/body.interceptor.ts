@@ -12,11 +12,13 @@ import { Reflector } from '@nestjs/core';
 import type { Request, Response } from 'express';
 import { finalize, from, mergeMap, type Observable } from 'rxjs';
 import { JsonLimitError, parseJson } from '#posts';
-import { readBody } from './read-body.js';
+import { readBody, textOf } from './read-body.js';
 import { Upload, UploadBudget } from './upload-budget.js';
 
 /** Gives a route its body as text, to parse by itself. */
 export const UnparsedBody = Reflector.createDecorator<void>();
+/** Gives a route its body as a Buffer. */
+export const RawBody = Reflector.createDecorator<void>();
 
 /** The refusal for an error of parseJson. */
 export function jsonFault(error: unknown, place = 'the body'): HttpException {
@@ -50,9 +52,10 @@ export class BodyInterceptor implements NestInterceptor {
     if (!hasBody(request)) return next.handle();
     const response = context.switchToHttp().getResponse<Response>();
     const isUnparsed = this.reflector.get(UnparsedBody, context.getHandler()) !== undefined;
+    const isRaw = this.reflector.get(RawBody, context.getHandler()) !== undefined;
     const upload = new Upload();
     const read = readBody(request, upload, this.budget).then(
-      (text) => void (request.body = isUnparsed ? text : jsonOf(text)),
+      (bytes) => void (request.body = isRaw ? bytes : isUnparsed ? textOf(bytes) : jsonOf(textOf(bytes))),
       (error: unknown) => {
         if (error instanceof RequestTimeoutException) response.set('connection', 'close');
         if (error instanceof ServiceUnavailableException) response.set('retry-after', '2');

@@ -63,15 +63,19 @@ async function bytesOf(request: IncomingMessage, upload: Upload, budget: UploadB
   return collect(decompressor, upload, budget).finally(() => decompressor.on('error', () => {}).destroy());
 }
 
-/** The text of a request's body, within the limits on its size, its pace and the memory of all bodies. */
+/** A request's body, within the limits on its size, its pace and the memory of all bodies. */
 export async function readBody(
   request: IncomingMessage,
   upload: Upload,
   budget: UploadBudget,
-): Promise<string> {
+): Promise<Buffer> {
   const bytes = await bytesOf(request, upload, budget);
   upload.signal.throwIfAborted();
   budget.finish(upload);
+  return bytes;
+}
+
+export function textOf(bytes: Buffer): string {
   try {
     return utf8.decode(bytes);
   } catch {

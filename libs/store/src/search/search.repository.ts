@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import { type Item, rowSchema, type Trends } from '#contracts';
+import { type Item, type PostKey, type Revisions, rowSchema, type Trends } from '#contracts';
 import { cancellable, type Read } from '../cancellable.js';
 import { all, inRange, narrowing, opaque, rowTests } from './conditions.js';
 import type { Filter, Search, TimelinePosition } from './filter.js';
@@ -9,6 +9,7 @@ import { Parameters } from './parameters.js';
 /** Up to this many posts with a search's terms are sorted. With more, walking the timeline fills a page sooner. */
 const MOST_CANDIDATES = 2000;
 const MOST_COUNTED_POSTS = 100_000;
+const MOST_REVISIONS = 20;
 const MOST_BUCKETS = 60;
 const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];
 const BUCKET_SECONDS = [
@@ -62,12 +63,12 @@ export class SearchRepository {
     const rows = await read<Row[]>(sql, parameters.values);
     const last = rows.length > search.limit ? rows[search.limit - 1] : undefined;
     return {
-      items: await this.withCopies(rows.slice(0, search.limit), read),
+      items: await this.withCopies(rows.slice(0, search.limit), search, read),
       next: last && { time: last.timeline_at, seq: String(last.seq) },
     };
   }
 
-  /** The matching rows with after < seq <= upTo, in the order in which they were stored. */
+  /** The matching newest rows with after < seq <= upTo, in the order in which they were stored. */
   async storedBetween(
     filter: Filter,
     after: number,
@@ -76,31 +77,49 @@ export class SearchRepository {
   ): Promise<{ seq: string; item: Item }[]> {
     const read = cancellable(this.dataSource, signal);
     const parameters = new Parameters();
-    const tests = opaque([...inRange(filter, 's', parameters), ...rowTests(filter, 's', parameters)]);
+    const tests = opaque([
+      's.newest',
+      ...inRange(filter, 's', parameters),
+      ...rowTests(filter, 's', parameters),
+    ]);
     const rows = await read<Row[]>(
       `select ${COLUMNS} from zhaiyao_private.summaries s
        where newest and seq > ${parameters.add(after, 'bigint')} and seq <= ${parameters.add(upTo, 'bigint')} and ${all(tests)}
        order by s.seq`,
       parameters.values,
     );
-    return (await this.withCopies(rows, read)).map((item) => ({ seq: String(item.seq), item }));
+    return (await this.withCopies(rows, filter, read)).map((item) => ({ seq: String(item.seq), item }));
+  }
+
+  async revisions({ source, id }: PostKey): Promise<Revisions['items']> {
+    return this.dataSource.query(
+      `select text, summary, accepted_at from zhaiyao_private.revisions
+       where source = $1 and post_id = $2 order by accepted_at desc limit ${MOST_REVISIONS}`,
+      [source, id],
+    );
   }
 
   async trends(filter: Filter, signal?: AbortSignal): Promise<Trends> {
     const read = cancellable(this.dataSource, signal);
     const parameters = new Parameters();
     const selection = { ...filter, limit: MOST_COUNTED_POSTS };
-    const matching = await this.newestFirst('s.timeline_at, s.hashtags', selection, parameters, read);
+    const matching = await this.newestFirst(
+      's.timeline_at, s.posted_at, s.hashtags',
+      selection,
+      parameters,
+      read,
+    );
     const [trends] = await read<[Omit<Trends, 'truncated'>]>(
       `with matching as materialized (${matching}),
-       span as (select count(*)::integer as posts, extract(epoch from max(timeline_at) - min(timeline_at)) as seconds from matching),
+       span as (select count(*)::integer as posts, (count(*) - count(posted_at))::integer as undated,
+         extract(epoch from max(posted_at) - min(posted_at)) as seconds from matching),
        bucket as materialized (
          select coalesce(min(size), ${BUCKET_SECONDS.at(-1)}) as size from span, unnest(array[${BUCKET_SECONDS.join()}]) size
          where size::bigint * ${MOST_BUCKETS} >= coalesce(seconds, 0))
-       select posts, size as bucket_seconds,
+       select posts, undated, size as bucket_seconds,
          (select coalesce(json_agg(bars order by start), '[]') from (
             select date_bin(make_interval(secs => size), timeline_at, '2001-01-01 00:00+08') as start, count(*) as posts
-            from matching group by 1) bars) as timeline,
+            from matching where posted_at is not null group by 1) bars) as timeline,
          (select coalesce(json_agg(top), '[]') from (
             select hashtag, count(*) as posts from matching, unnest(hashtags) hashtag
             group by 1 order by 2 desc, max(timeline_at) desc, 1 limit 10) top) as hashtags
@@ -165,12 +184,16 @@ export class SearchRepository {
     return rows.length > MOST_CANDIDATES ? undefined : rows.map(({ seq }) => seq);
   }
 
-  private async withCopies(rows: Row[], read: Read): Promise<Item[]> {
+  private async withCopies(rows: Row[], filter: Filter, read: Read): Promise<Item[]> {
     if (rows.length === 0) return [];
+    const parameters = new Parameters();
+    const fingerprints = parameters.add([...new Set(rows.map(({ fingerprint }) => fingerprint))], 'text[]');
+    const tests = opaque([...inRange(filter, 's', parameters), ...rowTests(filter, 's', parameters)]);
     const groups = await read<{ wanted: string; copies: number }[]>(
-      `select wanted, (select count(*)::integer from zhaiyao_private.summaries where newest and fingerprint = wanted) as copies
-       from unnest($1::text[]) wanted`,
-      [[...new Set(rows.map(({ fingerprint }) => fingerprint))]],
+      `select wanted, (select count(*)::integer from zhaiyao_private.summaries s
+         where newest and fingerprint = wanted and ${all(tests)}) as copies
+       from unnest(${fingerprints}) wanted`,
+      parameters.values,
     );
     const copies = new Map(groups.map((group) => [group.wanted, group.copies]));
     // eslint-disable-next-line @typescript-eslint/no-unused-vars -- this column is private
