@@ -79,6 +79,9 @@ export async function startKafka(
     'broker.heartbeat.interval.ms': 500,
     'log.cleaner.dedupe.buffer.size': 4 * 2 ** 20,
     'log.cleaner.backoff.ms': 1000,
+    // Retention would otherwise wait minutes, and no test could see it.
+    'log.initial.task.delay.ms': 1000,
+    'log.retention.check.interval.ms': 1000,
     'num.network.threads': 1,
     'num.io.threads': 4,
     'ssl.keystore.type': 'PEM',

@@ -2,7 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { Logger } from 'pino';
 import { keyOf, type KeywordsMessage, type Lane } from '#contracts';
 import { segmenterMismatch, selectorUsed, type SummarizerPool } from '#summarize';
-import { ModelUnavailableError } from '#workers';
+import { ModelUnavailableError, PostInferenceError } from '#workers';
 import { LOG, Metrics } from '#platform';
 import { ReplayRepository, type SummarizedPost, SummaryRepository } from '#store';
 
@@ -37,7 +37,7 @@ export class SummarizerService {
       if (state === 'failed' || state === 'cancelled') failed.add(id);
       else this.failedReplays.delete(id);
     }
-    return messages.filter(({ replay }) => !failed.has(replay?.id));
+    return messages.filter(({ replay }) => replay?.retried || !failed.has(replay?.id));
   }
 
   /** A post that is sent, delivered or replayed a second time needs no second inference. */
@@ -72,9 +72,12 @@ export class SummarizerService {
     } catch (error) {
       if (!(error instanceof ModelUnavailableError && replay && model)) throw error;
       // What the folder holds instead is for the log, and not for whoever named it.
-      const reason =
-        `a summarizer cannot use the model ${model.version}, as ${model.folder} is missing, changed or broken (its log says which): ` +
-        'restore the folder and resume the replay, or start a new one';
+      const cause = `a summarizer cannot use the model ${model.version}, as ${model.folder} is missing, changed or broken (its log says which)`;
+      if (replay.retried) {
+        this.log.error({ post: keyOf(post), reason: error.message }, 'a retried post has no model');
+        throw new PostInferenceError(`${cause}: restore the folder and retry`);
+      }
+      const reason = `${cause}: restore the folder and resume the replay, or start a new one`;
       if (await this.replays.fail(replay.id, reason)) {
         this.log.error({ replay: replay.id, post: keyOf(post), reason: error.message }, 'a replay failed');
       }

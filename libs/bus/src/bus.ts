@@ -51,6 +51,30 @@ export interface HistoryPage {
   remaining: number;
 }
 
+export interface TopicState {
+  /** As other programs know it. */
+  name: string;
+  partitions: number;
+  replicas: number;
+  /** Null for no limit, or one that cannot be read. */
+  retentionHours: number | null;
+  /** Whether a message outlasts the retention until it is read. */
+  keepsUnread: boolean;
+}
+
+export interface BusState {
+  /** Those that an operator can look after. */
+  topics: TopicState[];
+  /** For each thing that needs the operator, why. */
+  faults: Record<string, string>;
+}
+
+/** A topic for other programs, which keeps the last message of each key. */
+export interface CompactedTopic {
+  /** Resolves once the messages are durable. A null value deletes its key. */
+  publish(messages: { key: string; value: string | null }[]): Promise<void>;
+}
+
 /** The bus is full or cannot be reached: no fault of the message, so try again later. */
 export class BusUnavailableError extends Error {}
 
@@ -58,6 +82,8 @@ export class BusUnavailableError extends Error {}
 export interface Bus {
   /** What `status` calls a deployment on this bus. */
   readonly deployment: 'embedded' | 'cluster';
+  /** As last seen, up to half a minute ago. */
+  readonly state: BusState;
   /** Connects, and creates the topics that are missing. */
   open(topics: string[]): Promise<void>;
   /** Resolves once the messages are durable. */
@@ -69,6 +95,8 @@ export interface Bus {
   published(topic: string): Promise<number>;
   /** Reads any topic again, by its full name. A bus that deletes what was consumed has no such method. */
   history?(topic: string, range: HistoryRange): AsyncIterable<HistoryPage>;
+  /** Creates the topic if it is missing. A bus that no other program can read has no such method. */
+  openCompacted?(topic: string): Promise<CompactedTopic>;
   close(): Promise<void>;
 }
 

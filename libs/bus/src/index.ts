@@ -5,3 +5,4 @@ export * from './embedded/log-migration.js';
 export * from './kafka/kafka-bus.js';
 export * from './kafka/kafka-settings.js';
 export * from './embedded/log-schema.js';
+export type { UpkeepOptions } from './kafka/upkeep.js';

@@ -60,6 +60,12 @@ export const deadLetterSchema = z.object({
   post_id: z.string().nullable(),
   payload: z.string(),
   time,
+  topic: z
+    .string()
+    .nullable()
+    .describe('Of the message that failed, without KAFKA_PREFIX; null if there was none'),
+  partition: count.nullable(),
+  offset: z.string().nullable(),
 });
 export type DeadLetter = z.infer<typeof deadLetterSchema>;
 
@@ -127,6 +133,15 @@ export const feedHealthSchema = z.object({
 });
 export type FeedHealth = z.infer<typeof feedHealthSchema>;
 
+const topicSchema = z.object({
+  name: z.string(),
+  partitions: count,
+  replicas: count.describe('The replication factor'),
+  retention_hours: z.number().nullable().describe('Null for no limit, or one that cannot be read'),
+  keeps_unread: z.boolean().describe('Whether a message outlasts the retention until it is read'),
+  lost: count,
+});
+
 const lagSchema = z.record(z.enum(STAGES), count).nullable();
 
 /** The answer of `GET /v1/status`. */
@@ -135,11 +150,14 @@ export const statusSchema = z.object({
   accepted: count.describe('Distinct posts'),
   stored: count.describe('Distinct posts with a summary'),
   dead: count.describe('Dead letters'),
+  lost: count.describe('Messages that Kafka deleted before their stage had finished with them'),
   lag: lagSchema.describe('Live messages that wait for each stage; null while the bus cannot be reached'),
   replay_lag: lagSchema,
+  summaries_lag: count.nullable().describe('Changes that wait for the summaries topic; null without Kafka'),
+  topics: z.array(topicSchema).describe("The stages' topics on Kafka"),
   replays: z.array(replaySchema).describe('Replays that are neither done nor cancelled'),
   feeds: z.array(feedHealthSchema),
-  faults: z.record(z.string(), z.string()).describe('For each stage or consumer that is held up, why'),
+  faults: z.record(z.string(), z.string()).describe('For each part that is held up or needs mending, why'),
   replaced_workers: count.describe('Inference workers that the answering process has lost and replaced'),
 });
 export type Status = z.infer<typeof statusSchema>;

@@ -8,3 +8,4 @@ export * from './summaries.js';
 export * from './dead-letters.js';
 export * from './watches.js';
 export * from './deletions.js';
+export * from './summary-message.js';

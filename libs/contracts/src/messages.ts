@@ -12,6 +12,8 @@ const replayTagSchema = z.object({
   trial: z.boolean().optional(),
   /** The post was read from the database, so it is no new sending. */
   stored: z.boolean().optional(),
+  /** The post was a dead letter, so its replay will not send it again. */
+  retried: z.boolean().optional(),
 });
 export type ReplayTag = z.infer<typeof replayTagSchema>;
 

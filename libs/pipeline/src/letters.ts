@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { IncomingMessage } from '#bus';
-import { encodePost, INPUT_TOPICS, keyOf, type PostInTransit } from '#contracts';
-import type { NewDeadLetter } from '#store';
+import { encodePost, INPUT_TOPICS, jsonOf, keyOf, type PostInTransit, STAGES } from '#contracts';
+import type { NewDeadLetter, RetriedLetter } from '#store';
 import { readableKey } from './posts-topic.js';
 
 export type Letter = Omit<NewDeadLetter, 'stage' | 'reason'>;
@@ -22,6 +22,20 @@ export function letterOfMessage({ topic, partition, offset, value }: IncomingMes
   // The hash tells apart messages of a topic that was deleted and made again.
   const identity = `message ${topic} ${partition} ${offset} ${hashOf(message)}`;
   return { identity, key: readableKey(message), topic, message };
+}
+
+/** What a retry publishes. A replayed post says that it is retried, so that it can only end as a row or a letter. */
+export function messageToRetry({ topic, message }: RetriedLetter): Buffer {
+  if (!STAGES.some((stage) => topic === INPUT_TOPICS[stage].replay)) return message;
+  try {
+    const json = jsonOf(message, JSON.parse) as { replay?: object };
+    return json.replay
+      ? Buffer.from(JSON.stringify({ ...json, replay: { ...json.replay, retried: true } }))
+      : message;
+  } catch {
+    // It will be a dead letter again.
+    return message;
+  }
 }
 
 const hashOf = (content: string | Buffer): string => createHash('sha256').update(content).digest('base64');

@@ -150,7 +150,10 @@ export class StageRunner {
     letter: Letter,
   ): Promise<void> {
     const reason = messageOf(error);
-    await inTime('storing a dead letter', this.deadLetters.add({ ...letter, stage, reason }));
+    await inTime(
+      'storing a dead letter',
+      this.deadLetters.add({ ...letter, stage, reason, origin: message }),
+    );
     this.finished.add(message);
     this.metrics.deadLetters.inc({ stage });
     this.log.warn({ stage, post: letter.key && keyOf(letter.key), reason }, 'made a dead letter');

@@ -19,6 +19,8 @@ export class Metrics {
     'stage',
     'lane',
   ]);
+  readonly lost = this.gauge('lost_messages', 'Messages that Kafka deleted unread, ever', []);
+  readonly busFaults = this.gauge('bus_faults', 'Faults of topics, or a restore to mend: see /v1/status', []);
   readonly ready = this.gauge('ready', '1 while /readyz answers 200', []);
   readonly stalled = this.gauge(
     'stage_stalled',

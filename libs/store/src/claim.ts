@@ -1,4 +1,5 @@
 import type { DataSource } from 'typeorm';
+import { LIMIT_IDLE_TIME } from './endpoint.js';
 
 const LOG_LOCK = 0x7a6c6f67;
 
@@ -15,4 +16,18 @@ export async function claimLog(dataSource: DataSource): Promise<boolean> {
     `select pg_try_advisory_xact_lock(${LOG_LOCK}) as claimed`,
   )) as [{ claimed: boolean }];
   return claimed;
+}
+
+/** Runs work in a transaction that has claimed the log. Gives undefined while another process has. */
+export function withLog<Result>(
+  dataSource: DataSource,
+  work: (query: (sql: string, parameters?: unknown[]) => Promise<unknown>) => Promise<Result>,
+): Promise<Result | undefined> {
+  return dataSource.transaction(async (manager) => {
+    await manager.query(LIMIT_IDLE_TIME);
+    const [{ claimed }] = await manager.query<[{ claimed: boolean }]>(
+      `select pg_try_advisory_xact_lock(${LOG_LOCK}) as claimed`,
+    );
+    return claimed ? work((sql, parameters) => manager.query(sql, parameters)) : undefined;
+  });
 }

@@ -11,6 +11,8 @@ export interface NewDeadLetter {
   reason: string;
   /** With the text that failed, where a post was read. */
   key?: PostKey & { text?: string };
+  /** Where the message that failed lies. */
+  origin?: { topic: string; partition: number; offset: string };
   /** What a retry publishes, and where. */
   topic: string;
   message: Buffer;
@@ -25,8 +27,20 @@ export interface RetriedLetter {
 
 const storable = (text: string): string => text.toWellFormed().replaceAll('\0', '\uFFFD');
 
-function shown({ id, stage, reason, source, postId, payload, time }: DeadLetterEntity): DeadLetter {
-  return { id, stage, reason, source, post_id: postId, payload, time: time.toISOString() };
+function shown(letter: DeadLetterEntity): DeadLetter {
+  const { id, stage, reason, source, postId, payload, time, topic, partition, offset } = letter;
+  return {
+    id,
+    stage,
+    reason,
+    source,
+    post_id: postId,
+    payload,
+    time: time.toISOString(),
+    topic,
+    partition,
+    offset,
+  };
 }
 
 export class DeadLetterRepository {
@@ -40,18 +54,19 @@ export class DeadLetterRepository {
    * A letter that fails again takes a new id, so that the retry that sent it does not remove it. There is none for
    * a deleted post, nor for a live text that has its summary or has been revised.
    */
-  async add({ identity, stage, reason, key, topic, message }: NewDeadLetter): Promise<void> {
+  async add({ identity, stage, reason, key, origin, topic, message }: NewDeadLetter): Promise<void> {
     await this.dataSource.query(
       `insert into zhaiyao_private.dead_letters
-         (identity, source, post_id, stage, reason, payload, retry_topic, retry_message)
-       select coalesce($1, 'post ' || json_build_array($2::text, $3::text)), $2, $3, $4, $5, $6, $7, $8
+         (identity, source, post_id, stage, reason, payload, retry_topic, retry_message, topic, partition, "offset")
+       select coalesce($1, 'post ' || json_build_array($2::text, $3::text)), $2, $3, $4, $5, $6, $7, $8, $10, $11, $12
        where ($1::text is not null or not exists (
            select from zhaiyao_private.summaries where source = $2 and post_id = $3 and newest and text = coalesce($9, text)
            union all select from zhaiyao_private.accepted_posts where source = $2 and post_id = $3 and text <> $9
              and exists (select from zhaiyao_private.revisions where source = $2 and post_id = $3 and text = $9)))
          and not exists (select from zhaiyao_private.deletions where key_hash = zhaiyao_private.key_hash($2, $3) and not lifted)
-       on conflict (identity) do update set (id, stage, reason, payload, retry_message, time) =
-         (excluded.id, excluded.stage, excluded.reason, excluded.payload, excluded.retry_message, excluded.time)`,
+       on conflict (identity) do update set (id, stage, reason, payload, retry_message, time, topic, partition, "offset") =
+         (excluded.id, excluded.stage, excluded.reason, excluded.payload, excluded.retry_message, excluded.time,
+          excluded.topic, excluded.partition, excluded.offset)`,
       [
         identity,
         key?.source,
@@ -62,6 +77,9 @@ export class DeadLetterRepository {
         topic,
         message,
         key?.text,
+        origin?.topic,
+        origin?.partition,
+        origin?.offset,
       ],
     );
   }
@@ -70,8 +88,8 @@ export class DeadLetterRepository {
   async list(after: string, limit: number, signal?: AbortSignal): Promise<DeadLetter[]> {
     const read = cancellable(this.dataSource, signal);
     const letters = await read<DeadLetterEntity[]>(
-      `select id, stage, reason, source, post_id as "postId", payload, time from zhaiyao_private.dead_letters
-       where id > $1 order by id limit $2`,
+      `select id, stage, reason, source, post_id as "postId", payload, time, topic, partition, "offset"
+       from zhaiyao_private.dead_letters where id > $1 order by id limit $2`,
       [after, limit],
     );
     return letters.map(shown);

@@ -17,3 +17,5 @@ export * from './claim.js';
 export * from './deletion.repository.js';
 export * from './follower.repository.js';
 export * from './history.repository.js';
+export * from './ledger.repository.js';
+export * from './summaries-topic.repository.js';

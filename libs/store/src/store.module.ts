@@ -8,9 +8,11 @@ import { FeedRepository } from './feed.repository.js';
 import { FollowerRepository } from './follower.repository.js';
 import { HistoryRepository } from './history.repository.js';
 import { MovedSources } from './moved-sources.js';
+import { LedgerRepository } from './ledger.repository.js';
 import { PostRepository } from './post.repository.js';
 import { ReplayRepository } from './replay.repository.js';
 import { SearchRepository } from './search/search.repository.js';
+import { SummariesTopicRepository } from './summaries-topic.repository.js';
 import { SummaryRepository } from './summary.repository.js';
 
 const REPOSITORIES = [
@@ -20,9 +22,11 @@ const REPOSITORIES = [
   FollowerRepository,
   HistoryRepository,
   MovedSources,
+  LedgerRepository,
   PostRepository,
   ReplayRepository,
   SearchRepository,
+  SummariesTopicRepository,
   SummaryRepository,
 ];
 

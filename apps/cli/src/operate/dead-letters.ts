@@ -28,15 +28,18 @@ export async function listDeadLetters(
   else if (letters.length === 0) console.log('No dead letters.');
   else {
     printTable(
-      ['id', 'time', 'stage', 'post', 'reason', 'payload'],
-      letters.map(({ id, time, stage, source, post_id: postId, reason, payload }) => [
-        id,
-        time,
-        stage,
-        postId ? `${source}/${postId}` : '',
-        reason,
-        excerpt(payload),
-      ]),
+      ['id', 'time', 'stage', 'post', 'topic:partition:offset', 'reason', 'payload'],
+      letters.map(
+        ({ id, time, stage, source, post_id: postId, reason, payload, topic, partition, offset }) => [
+          id,
+          time,
+          stage,
+          postId ? `${source}/${postId}` : '',
+          topic === null ? '' : `${topic}:${partition}:${offset}`,
+          reason,
+          excerpt(payload),
+        ],
+      ),
     );
   }
 }

@@ -17,7 +17,25 @@ export async function printStatus(settings: ServerAddress & { json: boolean }): 
     );
   } else console.log('The lag is unknown: the bus does not answer.');
 
+  if (status.topics.length > 0) {
+    console.log();
+    printTable(
+      ['topic', 'partitions', 'replicas', 'retention', 'keeps unread', 'lost'],
+      status.topics.map((topic) => [
+        topic.name,
+        topic.partitions,
+        topic.replicas,
+        topic.retention_hours === null ? '' : `${Number(topic.retention_hours.toPrecision(4))} h`,
+        topic.keeps_unread ? 'yes' : 'no',
+        topic.lost,
+      ]),
+    );
+  }
+
   const notes = Object.entries(status.faults).map(([part, fault]) => `${part}: ${fault}`);
+  if (status.lost > 0)
+    notes.push(`Kafka deleted ${status.lost} messages unread. Send their posts again: repeats do no harm.`);
+  if (status.summaries_lag) notes.push(`Changes that wait for the summaries topic: ${status.summaries_lag}.`);
   if (status.replaced_workers > 0)
     notes.push(`Inference workers replaced since the start: ${status.replaced_workers}. The log says why.`);
   if (notes.length > 0) console.log(['', ...notes].join('\n'));

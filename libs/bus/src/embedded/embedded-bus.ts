@@ -2,6 +2,7 @@ import {
   type BatchHandler,
   type Bus,
   type BusLogger,
+  type BusState,
   BusUnavailableError,
   type ConsumeOptions,
   type OutgoingMessage,
@@ -31,6 +32,7 @@ export interface EmbeddedBusOptions {
 /** A durable log in the embedded database, for one process and one consumer of each topic. */
 export class EmbeddedBus implements Bus {
   readonly deployment = 'embedded';
+  readonly state: BusState = { topics: [], faults: {} };
   private readonly tables: LogTables;
   private readonly topics = new Map<string, LogTopic>();
   private readonly subscriptions: Subscription[] = [];

@@ -77,6 +77,19 @@ export class LogTables {
     }));
   }
 
+  /** The offset of the oldest message that is kept. A database that has only known Kafka has no log. */
+  async oldest(topic: string): Promise<number | undefined> {
+    const tables = (await this.query(
+      `SELECT FROM pg_tables WHERE schemaname = 'zhaiyao_log' AND tablename = 'messages'`,
+    )) as unknown[];
+    if (tables.length === 0) return undefined;
+    const [{ first }] = (await this.query(
+      'SELECT min(message_offset) AS first FROM zhaiyao_log.messages WHERE topic = $1',
+      [topic],
+    )) as { first: string | null }[];
+    return first === null ? undefined : Number(first);
+  }
+
   /** Deletes the messages at offsets [from, to) of each topic. */
   async delete(ranges: { topic: string; from: number; to: number }[]): Promise<void> {
     const conditions = ranges.map(

@@ -5,6 +5,7 @@ import { registerCodecs } from './codecs.js';
 import { hideAbortedRecords } from './aborted-records.js';
 import { stopIdleTimer } from './idle-timer.js';
 import type { KafkaSettings } from './kafka-settings.js';
+import { reportResets } from './offset-resets.js';
 import { type FetchedRecord, guardRecordBatches } from './record-batches.js';
 
 /** Brief, so that ingest answers 503 soon. Longer outages are waited out by whoever called. */
@@ -40,6 +41,7 @@ export function createClient(settings: KafkaSettings, logger?: BusLogger): Kafka
   stopIdleTimer();
   guardRecordBatches();
   hideAbortedRecords();
+  reportResets();
   return new kafkajs.Kafka({
     clientId: 'zhaiyao',
     brokers: settings.kafkaBrokers.split(',').map((broker) => broker.trim()),

@@ -1,8 +1,10 @@
 import type { Admin } from 'kafkajs';
 import { pauseAfter } from '../pause.js';
 import type { KafkaSettings } from './kafka-settings.js';
+import { entriesOf, type TopicConfig } from './topic-config.js';
 
 const LEADER_ATTEMPTS = 10;
+const MOST_COPIES = 3;
 
 /** A new topic answers for its offsets only once each partition has a leader. */
 async function waitForLeaders(admin: Admin, topic: string): Promise<void> {
@@ -18,20 +20,35 @@ async function waitForLeaders(admin: Admin, topic: string): Promise<void> {
   }
 }
 
+/** A topic keeps its number of copies for good, so it is not made while brokers that should hold one are down. */
+async function copiesToMake(
+  admin: Admin,
+  { kafkaBrokers, kafkaReplication }: KafkaSettings,
+): Promise<number> {
+  const up = (await admin.describeCluster()).brokers.length;
+  const listed = new Set(kafkaBrokers!.split(',').map((broker) => broker.trim())).size;
+  const awaited = Math.min(listed, kafkaReplication ?? MOST_COPIES);
+  if (up < awaited) {
+    throw new Error(
+      `new topics wait for ${awaited} of the brokers in KAFKA_BROKERS, and only ${up} can be seen ` +
+        `(KAFKA_REPLICATION=${up} makes do with fewer copies)`,
+    );
+  }
+  return kafkaReplication ?? Math.min(MOST_COPIES, up);
+}
+
 /** Leaves existing topics as they are, so a user who may not create topics can use those made for it. */
-export async function createTopics(admin: Admin, topics: string[], settings: KafkaSettings): Promise<void> {
+export async function createTopics(
+  admin: Admin,
+  topics: string[],
+  config: TopicConfig,
+  settings: KafkaSettings,
+): Promise<void> {
   const existing = await admin.listTopics();
   const missing = topics.filter((topic) => !existing.includes(topic));
   if (missing.length > 0) {
-    const replicationFactor =
-      settings.kafkaReplication ?? Math.min(3, (await admin.describeCluster()).brokers.length);
-    const config = {
-      'retention.ms': Math.round(settings.kafkaRetentionHours * 3_600_000),
-      // With a producer's own clock, a post stamped long ago could be deleted before it is read.
-      'message.timestamp.type': 'LogAppendTime',
-      'min.insync.replicas': replicationFactor >= 3 ? 2 : 1,
-    };
-    const configEntries = Object.entries(config).map(([name, value]) => ({ name, value: String(value) }));
+    const replicationFactor = await copiesToMake(admin, settings);
+    const configEntries = entriesOf({ ...config, 'min.insync.replicas': replicationFactor >= 3 ? '2' : '1' });
     await admin.createTopics({
       waitForLeaders: false,
       timeout: 10_000,

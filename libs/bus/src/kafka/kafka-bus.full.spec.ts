@@ -59,10 +59,20 @@ describe('topics', () => {
     const name = `other.${topic}`;
     const { resources } = await admin.describeConfigs({
       includeSynonyms: false,
-      resources: [{ type: kafkajs.ConfigResourceTypes.TOPIC, name, configNames: ['retention.ms'] }],
+      resources: [{ type: kafkajs.ConfigResourceTypes.TOPIC, name, configNames: ['delete.retention.ms'] }],
     });
     expect(resources[0].configEntries[0].configValue).toBe('7200000');
     expect(await admin.fetchTopicOffsets(name)).toHaveLength(5);
+  });
+
+  it('wait for the brokers that are listed, unless fewer copies will do', async () => {
+    const down = (await freePorts(3)).map((port) => `127.0.0.1:${port}`);
+    const kafkaBrokers = [required('TEST_KAFKA_BROKERS'), ...down].join();
+    const waiting = await openBus({ kafkaBrokers }).catch((error) => error);
+    expect(waiting).toBeInstanceOf(BusUnavailableError);
+    expect(waiting.message).toContain('wait for 3 of the brokers in KAFKA_BROKERS, and only 1');
+    await openBus({ kafkaBrokers, kafkaReplication: 1 });
+    await openBus({ kafkaBrokers });
   });
 
   it('cannot have more copies than there are brokers', async () => {

@@ -3,6 +3,8 @@ import type {
   BatchHandler,
   Bus,
   BusLogger,
+  BusState,
+  CompactedTopic,
   ConsumeOptions,
   HistoryPage,
   HistoryRange,
@@ -14,17 +16,25 @@ import { createClient, explain, FETCH, RETRY } from './client.js';
 import { createTopics } from './create-topics.js';
 import type { KafkaSettings } from './kafka-settings.js';
 import { KafkaSubscription } from './kafka-subscription.js';
+import { compactedConfig, pipelineConfig } from './topic-config.js';
+import { Upkeep, type UpkeepOptions } from './upkeep.js';
 import { type Bounds, findStretches, readStretches } from './topic-history.js';
 
 /** A record batch that is larger than a fetch waits until the partitions before it are idle. */
 const REQUEST_BYTES = FETCH.maxBytesPerPartition / 2;
 const RECORD_OVERHEAD_BYTES = 16;
 
-function* inRequests(messages: OutgoingMessage[]): Generator<OutgoingMessage[]> {
-  let request: OutgoingMessage[] = [];
+interface KafkaRecord {
+  key: string;
+  value: string | Buffer | null;
+}
+
+function* inRequests(messages: KafkaRecord[]): Generator<KafkaRecord[]> {
+  let request: KafkaRecord[] = [];
   let bytes = 0;
   for (const message of messages) {
-    const size = Buffer.byteLength(message.key) + Buffer.byteLength(message.value) + RECORD_OVERHEAD_BYTES;
+    const size =
+      Buffer.byteLength(message.key) + Buffer.byteLength(message.value ?? '') + RECORD_OVERHEAD_BYTES;
     if (bytes + size > REQUEST_BYTES && request.length > 0) {
       yield request;
       [request, bytes] = [[], 0];
@@ -50,10 +60,12 @@ export class KafkaBus implements Bus {
   private readonly admin: Admin;
   private readonly producer: Producer;
   private readonly subscriptions: Subscription[] = [];
+  private readonly upkeep?: Upkeep;
 
   constructor(
     private readonly settings: KafkaSettings,
     private readonly logger?: BusLogger,
+    upkeep?: UpkeepOptions,
   ) {
     this.kafka = createClient(settings, logger);
     this.admin = this.kafka.admin({ retry: RETRY });
@@ -62,6 +74,13 @@ export class KafkaBus implements Bus {
       createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
       retry: RETRY,
     });
+    const ask = <Result>(question: (admin: Admin) => Promise<Result>): Promise<Result> =>
+      this.ask(() => question(this.admin));
+    this.upkeep = upkeep && new Upkeep(this, ask, settings.kafkaRetentionHours, upkeep, logger);
+  }
+
+  get state(): BusState {
+    return this.upkeep?.state ?? { topics: [], faults: {} };
   }
 
   /** The name that Kafka knows a topic or a group by. */
@@ -69,26 +88,24 @@ export class KafkaBus implements Bus {
     return this.settings.kafkaPrefix + name;
   }
 
-  open(topics: string[]): Promise<void> {
-    return explained(async () => {
+  async open(topics: string[]): Promise<void> {
+    await explained(async () => {
       await this.admin.connect();
       const names = topics.map((topic) => this.fullName(topic));
-      await createTopics(this.admin, names, this.settings);
+      await createTopics(this.admin, names, pipelineConfig(this.settings.kafkaRetentionHours), this.settings);
       await this.producer.connect();
     });
+    await this.upkeep?.start();
   }
 
-  publish(topic: string, messages: OutgoingMessage[]): Promise<void> {
-    return explained(async () => {
-      for (const request of inRequests(messages)) {
-        await this.producer.send({
-          topic: this.fullName(topic),
-          messages: request,
-          acks: -1,
-          timeout: 10_000,
-        });
-      }
-    });
+  async openCompacted(topic: string): Promise<CompactedTopic> {
+    await this.ask(() => createTopics(this.admin, [this.fullName(topic)], compactedConfig, this.settings));
+    return { publish: (messages) => this.send(topic, messages) };
+  }
+
+  async publish(topic: string, messages: OutgoingMessage[]): Promise<void> {
+    this.upkeep?.refuseWhenOverdue(topic);
+    await this.send(topic, messages);
   }
 
   async consume(options: ConsumeOptions, handler: BatchHandler): Promise<Subscription> {
@@ -97,6 +114,7 @@ export class KafkaBus implements Bus {
       topic: this.fullName(options.topic),
       shortTopic: options.topic,
       sessionTimeout: Math.round(this.settings.kafkaSessionTimeout * 1000),
+      ...this.upkeep?.hooksOf(options),
     };
     const dispatcher = new Dispatcher(options, handler, this.logger);
     const subscription = new KafkaSubscription(this.kafka, membership, dispatcher, this.logger);
@@ -144,7 +162,21 @@ export class KafkaBus implements Bus {
 
   async close(): Promise<void> {
     await Promise.all(this.subscriptions.splice(0).map((subscription) => subscription.stop()));
+    await this.upkeep?.stop();
     await Promise.all([this.producer.disconnect(), this.admin.disconnect()]);
+  }
+
+  private send(topic: string, messages: KafkaRecord[]): Promise<void> {
+    return explained(async () => {
+      for (const request of inRequests(messages)) {
+        await this.producer.send({
+          topic: this.fullName(topic),
+          messages: request,
+          acks: -1,
+          timeout: 10_000,
+        });
+      }
+    });
   }
 
   /** kafkajs's admin keeps a lost connection and old leaders until it is made to read the cluster again. */

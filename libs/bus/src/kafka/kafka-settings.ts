@@ -27,12 +27,13 @@ export const kafkaSettings = {
   kafkaReplication: z.coerce.number().int().min(1).max(100).optional().meta({
     value: 'n',
     env: 'KAFKA_REPLICATION',
-    description: 'copies of a new topic; 3 when absent, or as many as there are brokers if fewer',
+    description: 'copies of a new topic; when absent, one on each broker up to 3, once those listed are up',
   }),
-  kafkaRetentionHours: z.coerce.number().positive().max(1e6).default(168).meta({
+  kafkaRetentionHours: z.coerce.number().positive().max(1e6).optional().meta({
     value: 'hours',
     env: 'KAFKA_RETENTION_HOURS',
-    description: 'how long a new topic keeps messages: the longest outage that loses nothing',
+    description:
+      'how long our topics keep messages that have been read; when absent, as before, or 168 if new',
   }),
   kafkaSessionTimeout: z.coerce.number().min(1).max(1800).default(15).meta({
     value: 'seconds',

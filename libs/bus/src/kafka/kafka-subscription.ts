@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Consumer, EachBatchPayload, Kafka } from 'kafkajs';
+import type { Consumer, EachBatchPayload, Kafka, TopicPartitionOffsetAndMetadata } from 'kafkajs';
 import type { BusLogger, Subscription } from '../bus.js';
 import type { Dispatcher } from '../dispatcher.js';
 import { pauseAfter } from '../pause.js';
 import { explain, FETCH, RETRY, toIncoming } from './client.js';
+import { type ResetListener, resetListeners } from './offset-resets.js';
 
 const HEARTBEAT_MS = 1000;
 const COMMIT_DELAY_MS = 100;
@@ -17,6 +18,9 @@ export interface Membership {
   /** As the handler knows it. */
   shortTopic: string;
   sessionTimeout: number;
+  beforeReset?: ResetListener;
+  /** Gives the commit's metadata. While it rejects, nothing is committed. */
+  beforeCommit?: (offsets: TopicPartitionOffsetAndMetadata[]) => Promise<string | undefined>;
 }
 
 /**
@@ -44,6 +48,7 @@ export class KafkaSubscription implements Subscription {
 
   /** Resolves once it has joined the group, or has failed to for some seconds, as `failure` then says. */
   start(): Promise<void> {
+    resetListeners.set(this.membership.groupId, this.membership.beforeReset);
     return new Promise((started) => {
       this.supervising = this.supervise(started);
     });
@@ -157,7 +162,10 @@ export class KafkaSubscription implements Subscription {
         .map(([partition, offset]) => ({ topic: this.membership.topic, partition, offset }));
       this.handled.clear();
       try {
-        if (offsets.length > 0) await this.consumer.commitOffsets(offsets);
+        if (offsets.length > 0) {
+          const metadata = await this.membership.beforeCommit?.(offsets);
+          await this.consumer.commitOffsets(offsets.map((offset) => ({ ...offset, metadata })));
+        }
       } catch {
         // Try again, unless the partition has got further or moved to another member by then.
         for (const { partition, offset } of offsets)

@@ -17,4 +17,5 @@ export const testSettings = (settings = {}) =>
     ...settings,
   });
 
-export const testBus = (settings = {}, logger?: BusLogger) => new KafkaBus(testSettings(settings), logger);
+export const testBus = (settings = {}, logger?: BusLogger, upkeep?) =>
+  new KafkaBus(testSettings(settings), logger, upkeep);

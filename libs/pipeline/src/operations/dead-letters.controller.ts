@@ -12,6 +12,7 @@ import { type Bus, BusUnavailableError } from '#bus';
 import { type DeadLetter, deadLetterSchema, keyOf, type RetryResult, retryResultSchema } from '#contracts';
 import { DeadLetterRepository } from '#store';
 import { BUS, ClientSignal, messageOf, openApiSchema, validated } from '#platform';
+import { messageToRetry } from '../letters.js';
 
 const idSchema = z.coerce.string().regex(/^(0|[1-9]\d{0,17})$/, 'expected the number of a dead letter');
 const pageSchema = z.object({
@@ -52,9 +53,10 @@ export class DeadLettersController {
   async retry(@Body(validated(retrySchema)) { ids }: z.output<typeof retrySchema>): Promise<RetryResult> {
     await this.checkPresent(ids);
     const failed: RetryResult['failed'] = [];
-    const retried = await this.deadLetters.retry(ids, async ({ id, topic, key, message }) => {
+    const retried = await this.deadLetters.retry(ids, async (letter) => {
+      const { id, topic, key } = letter;
       try {
-        await this.bus.publish(topic, [{ key: key ? keyOf(key) : id, value: message }]);
+        await this.bus.publish(topic, [{ key: key ? keyOf(key) : id, value: messageToRetry(letter) }]);
         return true;
       } catch (error) {
         if (error instanceof BusUnavailableError) throw error;

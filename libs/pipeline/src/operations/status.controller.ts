@@ -3,9 +3,11 @@ import { ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagg
 import type { Response } from 'express';
 import { Registry } from 'prom-client';
 import { LANES, STAGES, type Status, statusSchema } from '#contracts';
-import { type Faults, Health, Metrics, openApiSchema } from '#platform';
+import { type Faults, Health, Metrics, openApiSchema, within } from '#platform';
 import { StageWatch } from '../stage-watch.js';
 import { StatusService } from './status.service.js';
+
+const SCRAPE_TIMEOUT_MS = 3000;
 
 function answerProbe(response: Response, faults: Faults): void {
   if (Object.keys(faults).length === 0) response.json({ status: 'ok' });
@@ -55,11 +57,16 @@ export class StatusController {
   @ApiOperation({ summary: 'Prometheus metrics' })
   @ApiProduces('text/plain')
   async scrape(): Promise<string> {
-    const [faults, ...lags] = await Promise.all([
+    const [faults, bus, ...lags] = await Promise.all([
       this.faults(),
+      within(SCRAPE_TIMEOUT_MS, this.statuses.busStatus()).catch(() => undefined),
       ...LANES.map((lane) => this.statuses.lagIfKnown(lane)),
     ]);
     this.metrics.ready.set(Number(Object.keys(faults).length === 0));
+    if (bus) {
+      this.metrics.lost.set(bus.lost);
+      this.metrics.busFaults.set(Object.keys(bus.faults).length);
+    }
     const stalled = this.stages.allFaults();
     for (const stage of STAGES) this.metrics.stalled.set({ stage }, Number(stage in stalled));
     this.metrics.lag.reset();

@@ -2,7 +2,15 @@ import { Inject, Injectable, ServiceUnavailableException } from '@nestjs/common'
 import type { Bus } from '#bus';
 import { groupOf, INPUT_TOPICS, type Lane, type Stage, STAGES, type Status } from '#contracts';
 import { BUS, Health, messageOf, within } from '#platform';
-import { FeedRepository, PostRepository, ReplayRepository } from '#store';
+import {
+  FeedRepository,
+  FollowerRepository,
+  LedgerRepository,
+  SUMMARIES_FOLLOWER,
+  PostRepository,
+  ReplayRepository,
+} from '#store';
+import { adviceOn } from '../losses.js';
 import { PoolRegistry } from '../pool-registry.js';
 import { StageWatch } from '../stage-watch.js';
 
@@ -19,24 +27,53 @@ export class StatusService {
     private readonly posts: PostRepository,
     private readonly replays: ReplayRepository,
     private readonly feeds: FeedRepository,
+    private readonly ledger: LedgerRepository,
+    private readonly followers: FollowerRepository,
   ) {}
 
   async status(): Promise<Status> {
     // Lag first: whoever then sees none can trust the counts to be final.
     const [lag, replayLag] = await Promise.all([this.lagIfKnown('live'), this.lagIfKnown('replay')]);
-    const reading = Promise.all([this.posts.counts(), this.replays.unfinished(), this.feeds.health()]);
-    const [counts, replays, feeds] = await within(DATABASE_TIMEOUT_MS, reading).catch((error) => {
+    const reading = Promise.all([
+      this.posts.counts(),
+      this.replays.unfinished(),
+      this.feeds.health(),
+      this.busStatus(),
+    ]);
+    const [counts, replays, feeds, bus] = await within(DATABASE_TIMEOUT_MS, reading).catch((error) => {
       throw new ServiceUnavailableException(`the database cannot be read: ${messageOf(error)}`);
     });
     return {
       deployment: this.bus.deployment,
       ...counts,
+      ...bus,
       lag,
       replay_lag: replayLag,
       replays,
       feeds,
-      faults: { ...this.stages.allFaults(), ...this.health.ownFaults() },
+      faults: { ...bus.faults, ...this.stages.allFaults(), ...this.health.ownFaults() },
       replaced_workers: this.pools.replacedWorkers,
+    };
+  }
+
+  /** What the bus has lost or may lose, and what the database has. */
+  async busStatus(): Promise<Pick<Status, 'lost' | 'summaries_lag' | 'topics' | 'faults'>> {
+    const { topics, faults } = this.bus.state;
+    const [losses, gaps, summariesLag] = await Promise.all([
+      this.ledger.losses(),
+      this.ledger.gaps(),
+      this.bus.openCompacted ? this.followers.lag(SUMMARIES_FOLLOWER) : null,
+    ]);
+    return {
+      lost: Object.values(losses).reduce((sum, lost) => sum + lost, 0),
+      summaries_lag: summariesLag,
+      topics: topics.map(({ retentionHours, keepsUnread, ...topic }) => ({
+        ...topic,
+        retention_hours: retentionHours,
+        keeps_unread: keepsUnread,
+        lost: losses[topic.name] ?? 0,
+      })),
+      faults: { ...faults, ...(gaps.length > 0 && { restore: gaps.map(adviceOn).join('. ') }) },
     };
   }
 

@@ -4,6 +4,7 @@ import { type Bus, BusUnavailableError, EmbeddedBus, EmbeddedLogSchema, KafkaBus
 import { INPUT_TOPICS, LANES, STAGES, TOPICS } from '#contracts';
 import { messageOf } from '#platform';
 import { claimLog, type Database, isUnreachable, openDatabase } from '#store';
+import { upkeepOptions } from './kafka-upkeep.js';
 import type { ServeSettings } from './settings.js';
 
 const RETRY_PAUSE_MS = 2000;
@@ -37,7 +38,7 @@ export function connectDatabase(settings: ServeSettings, log: Logger): Promise<D
 
 export async function connectBus(settings: ServeSettings, database: Database, log: Logger): Promise<Bus> {
   if (settings.kafkaBrokers) {
-    const bus = new KafkaBus(settings, log);
+    const bus = new KafkaBus(settings, log, upkeepOptions(database, log));
     await waitFor('Kafka (KAFKA_BROKERS)', log, () => bus.open(TOPICS));
     return bus;
   }

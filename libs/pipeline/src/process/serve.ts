@@ -5,6 +5,7 @@ import { type App, APP_NAMES } from './app.js';
 import { startApplication } from './application.js';
 import { connectBus, connectDatabase } from './connections.js';
 import type { ServeSettings } from './settings.js';
+import { watchForCluster } from './stray-process.js';
 
 const STOP_PATIENCE_MS = 25_000;
 
@@ -32,7 +33,13 @@ function conflictsOf(
   ].filter((conflict) => typeof conflict === 'string' && conflict !== '') as string[];
 }
 
-async function start(settings: ServeSettings, apps: App[], log: Logger, closers: Closer[]): Promise<string> {
+async function start(
+  settings: ServeSettings,
+  apps: App[],
+  log: Logger,
+  closers: Closer[],
+  fail: (error: Error) => void,
+): Promise<string> {
   const server = new HttpServer(settings);
   const url = await server.listen();
   const [database, modules] = await Promise.all([
@@ -42,6 +49,7 @@ async function start(settings: ServeSettings, apps: App[], log: Logger, closers:
     }),
     Promise.all(apps.map((app) => app.load(settings))),
   ]);
+  await watchForCluster(settings, apps, database, log, fail);
   const bus = await connectBus(settings, database, log);
   closers.push(() => bus.close());
   closers.push(await startApplication(modules, { bus, database, log }, server));
@@ -70,9 +78,14 @@ export async function serve(known: App[], names: string[], settings: ServeSettin
   const stop = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort());
   const stopRequested = once(stop.signal, 'abort').then(() => undefined);
+  const fail = ({ message }: Error): void => {
+    log.error(message);
+    process.exitCode = 1;
+    stop.abort();
+  };
   const closers: Closer[] = [];
   try {
-    const url = await Promise.race([start(settings, apps, log, closers), stopRequested]);
+    const url = await Promise.race([start(settings, apps, log, closers, fail), stopRequested]);
     if (url) {
       log.info({ url }, 'ready');
       console.log(`zhaiyao listening on ${url}`);

@@ -12,4 +12,7 @@ export class DeadLetterEntity {
   @Column('text', { name: 'retry_topic' }) retryTopic!: string;
   @Column('bytea', { name: 'retry_message', select: false }) retryMessage!: Buffer;
   @Column('timestamptz') time!: Date;
+  @Column('text', { nullable: true }) topic!: string | null;
+  @Column('integer', { nullable: true }) partition!: number | null;
+  @Column('bigint', { nullable: true }) offset!: string | null;
 }

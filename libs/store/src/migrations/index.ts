@@ -3,6 +3,7 @@ import { Titles } from './002-titles.js';
 import { FeedLeases } from './003-feed-leases.js';
 import { UniqueReplays } from './004-unique-replays.js';
 import { Records } from './005-records.js';
+import { Kafka } from './006-kafka.js';
 import { FeedSources } from './008-feed-sources.js';
 import { FoldedNames } from './011-folded-names.js';
 
@@ -12,6 +13,7 @@ export const MIGRATIONS = [
   FeedLeases,
   UniqueReplays,
   Records,
+  Kafka,
   FeedSources,
   FoldedNames,
 ];
