@@ -38,9 +38,22 @@ defineCommand(program, {
 });
 defineCommand(program, {
   usage: 'search',
-  description: "a search's time in ten times the rows, over that in these",
-  settings: { rows: count(100_000, 'rows in the smaller database'), json },
-  run: async (settings) => report(await measureSearch(settings.rows), 3, settings.json),
+  description:
+    'the time of searches and of the SQL recipes in ten times the rows, over that in these; and of the migrations',
+  settings: {
+    rows: count(100_000, 'rows in the smaller database'),
+    server: z.string().optional().meta({
+      value: 'url',
+      description: 'a PostgreSQL server on which to make and drop two databases, in place of a new one',
+    }),
+    json,
+  },
+  async run({ rows, server, json }) {
+    const { searches, recipes, migration_seconds } = await measureSearch(rows, server);
+    printReport({ rows: [rows, 10 * rows], searches, recipes, migration_seconds }, json);
+    const comparisons = [...Object.values(searches), ...Object.values(recipes)];
+    if (comparisons.some(({ ratio, target = Infinity }) => !(ratio <= target))) process.exitCode = 1;
+  },
 });
 
 await runTool(async () => void (await program.parseAsync()));

@@ -229,6 +229,13 @@ export function testConsole(settings: () => Promise<StoreSettings>) {
         { day: '2024-05-30', posts: '1' },
         { day: '2024-05-31', posts: '1' },
       ],
+      'Who writes about a keyword': [{ author: '江城发布', posts: '1', reposts: '3' }],
+      "An author's posts": [{ title: '@市民：积水已退', reposts: '3', comments: null, likes: '4' }],
+      "A day's widest reach": [{ author: '江城发布', reach: '7' }, { reach: '0' }, { reach: '0' }],
+      'Incremental loads': ['rain', 'repost', 'flood', LONG_ID, 'metro'].map((post_id) => ({
+        post_id,
+        deleted: false,
+      })),
       'Rising keywords': [
         { keyword: '地铁', last_day: '2', rise: '3.00' },
         { keyword: '暴雨', last_day: '2' },
@@ -237,11 +244,16 @@ export function testConsole(settings: () => Promise<StoreSettings>) {
       'The tone of each hashtag': [
         { hashtag: '暴雨预警', posts: '2', opinions: '1', negative_percent: '50' },
       ],
-      'Two models compared': [
+      'A replay compared': [
         { headline: '新线来了', old_summary: '地铁5号', new_summary: '地铁5号线开通', new_model: 'second' },
       ],
       'Where each word came from': POSTS.map(() => expect.toSatisfy((row) => row.word === row.in_the_post)),
     };
+    beforeAll(() =>
+      api.dataSource.query(`
+        update zhaiyao_private.summaries set author = '江城发布', reposts = 3, likes = 4 where post_id = 'flood';
+        update zhaiyao_private.summaries set replay_id = 1 where model_version = 'second'`),
+    );
     it('are all run', () => expect(recipes).toHaveLength(docs.split('```sql').length - 1));
     it.each(recipes.map(([, title, sql]) => [title, sql]))('%s', async (title, sql) => {
       expect(await api.dataSource.query(sql)).toMatchObject(expected[title]);
