@@ -87,7 +87,7 @@ it.each([
 });
 
 it('keeps a post whose reach, crawl time or extra is something else, and says so', () => {
-  const { post, warnings } = acceptPost({ text: '好', comments: ['顶'], crawled_at: '2999-01-01', extra: 5 });
+  const { post, warnings } = acceptPost({ text: '好', comments: '很多', crawled_at: '2999-01-01', extra: 5 });
   expect(post).toStrictEqual(acceptPost({ text: '好' }).post);
   expect(warnings.join()).toMatch(/extra.*crawled_at.*comments/);
 });

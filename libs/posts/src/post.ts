@@ -1,144 +1,77 @@
-import { createHash } from 'node:crypto';
 import type { Post } from '#contracts';
-import { dateInId, parsePastDate } from './dates.js';
-import { readExtra } from './extra.js';
-import { type Fields, isFields, storable } from './fields.js';
-import { isOwnHeadline } from './own-headline.js';
-import { PostError, type Warning, warningOf } from './post-error.js';
-import { readReach } from './reach.js';
+import { type AcceptOptions, checkPost, idOf } from './check-post.js';
+import { type Fields, isFields } from './fields.js';
+import { PostError } from './post-error.js';
+import { Columns } from './records/columns.js';
+import { type Reading, readRecord } from './records/read-record.js';
+import { recordsIn } from './records/wrappers.js';
 
-export const MAX_POST_CHARACTERS = 20_000;
-export const MAX_HEADLINE_CHARACTERS = 200;
-export const DEFAULT_SOURCE = 'default';
-const LIMITS = {
-  text: MAX_POST_CHARACTERS,
-  headline: MAX_HEADLINE_CHARACTERS,
-  source: 100,
-  id: 500,
-  author: 500,
-  url: 4_000,
-  created_at: Infinity,
-  crawled_at: Infinity,
-};
-
+export {
+  type AcceptOptions,
+  DEFAULT_SOURCE,
+  MAX_HEADLINE_CHARACTERS,
+  MAX_POST_CHARACTERS,
+  normalizeId,
+} from './check-post.js';
 export { type Post, PostError };
-
-export interface AcceptOptions {
-  /** For a post that names no source. */
-  source?: string;
-  /** For a post that has no `crawled_at`: relative dates and dates without a year count from here. */
-  crawledAt?: Date;
-}
 
 export interface AcceptedPost {
   post: Post;
   warnings: string[];
 }
 
-const ROUNDED_ID = /^\d(?:[.,]\d+e\+?|e\+)\d+$/i;
+const COLUMNS = new Columns();
+/** The fields that a post's key and text come from. */
+const KEYED = ['text', 'id', 'source', 'author', 'url', 'created_at'];
+const STATUS_MARKS =
+  'mid idstr mblogid bid text_raw isLongText pic_urls reposts_count comments_count attitudes_count'.split(
+    ' ',
+  );
 
-const kindOf = (value: unknown): string =>
-  value === null
-    ? 'null'
-    : Array.isArray(value)
-      ? 'an array'
-      : typeof value === 'object'
-        ? 'an object'
-        : `a ${typeof value}`;
-
-function readField(fields: Fields, name: keyof typeof LIMITS): string {
-  const value = fields[name] ?? '';
-  if (typeof value !== 'string' && (typeof value !== 'number' || name === 'text')) {
-    throw new PostError(`${name} must be a string, not ${kindOf(value)}`);
-  }
-  const text = storable(String(value));
-  const limit = LIMITS[name];
-  if (text.length > limit && (text.length > 2 * limit || [...text].length > limit)) {
-    throw new PostError(`${name} is longer than the limit of ${limit.toLocaleString('en')} characters`);
-  }
-  return name === 'text' ? text : text.trim();
+/** A whole status of Weibo's APIs, whose `source` is the author's phone or app. */
+function isWeiboStatus(record: Fields): boolean {
+  const { user, created_at: date } = record;
+  if (!isFields(user) || typeof date !== 'string') return false;
+  const isWeiboDate = /^\w{3} \w{3} \d\d [\d:]{8} \+0800 \d{4}$/.test(date);
+  return STATUS_MARKS.filter((name) => name in record).length + Number(isWeiboDate) >= 2;
 }
 
-/** An id as it is stored. pandas writes a column of integers with a gap in it as floats. */
-export const normalizeId = (id: string): string =>
-  storable(id)
-    .trim()
-    .replace(/^(\d+)\.0$/, '$1');
-
-function readId(fields: Fields): string {
-  const given = readField(fields, 'id');
-  const id = normalizeId(given);
-  const wasFloat = id !== given || typeof fields.id === 'number';
-  if (ROUNDED_ID.test(id) || (wasFloat && Math.abs(Number(id)) > Number.MAX_SAFE_INTEGER)) {
-    throw new PostError(
-      `id ${given} has lost digits, as when a spreadsheet saves it as a number: use the original file, or keep the column as text`,
-    );
-  }
-  return id;
+/** Whether a record was written for us, and so its text and key are taken as they stand. */
+function isAddressedToUs(record: Fields, { used }: Reading): boolean {
+  if (typeof record.text !== 'string' || !record.text.trim() || isWeiboStatus(record)) return false;
+  if (record.source != null && record.source !== '') return true;
+  const columns = [used.text, used.id, used.author, used.url, used.date, used.quotedText];
+  return columns.every((column) => column === undefined || KEYED.includes(column));
 }
 
-function readHeadline(fields: Fields, text: string): string {
-  const { headline } = fields;
-  // Too long to be the text's own, and slow to compare with it.
-  if (typeof headline === 'string' && headline.length > 2 * MAX_POST_CHARACTERS)
-    return readField(fields, 'headline');
-  if (typeof headline === 'string' && (!headline.trim() || isOwnHeadline(headline, text))) return '';
-  return readField(fields, 'headline');
+/** The one post in a wrapper, such as a card of m.weibo.cn. */
+function unwrapped(value: Fields): unknown {
+  const [first, second] = recordsIn(value, COLUMNS);
+  if (second !== undefined && isFields(first) && COLUMNS.match(first).has('text'))
+    throw new PostError('this holds several posts: send them as an array, or import the file');
+  return isFields(first) ? first : value;
 }
 
-/** Stored keys depend on this, so it must never change. */
-const deriveId = (content: string[]): string =>
-  createHash('sha256').update(JSON.stringify(content)).digest('hex').slice(0, 24);
-
-function spellingOf(fields: Fields, name: 'created_at' | 'crawled_at'): string {
-  const given = fields[name] ?? '';
-  return typeof given === 'string' ? readField(fields, name) : JSON.stringify(given);
-}
-
-type Times = Pick<Post, 'created_at' | 'approximate_date' | 'crawled_at'>;
-
-function readTimes(fields: Fields, options: AcceptOptions, warnings: Warning[]): Times {
-  const [posted, crawled] = [spellingOf(fields, 'created_at'), spellingOf(fields, 'crawled_at')];
-  const crawl = crawled ? parsePastDate(crawled) : undefined;
-  if (crawl?.problem) warnings.push(warningOf('kept without crawled_at, which is no past date', crawled));
-  const parsed = posted ? parsePastDate(posted, crawl?.date ?? options.crawledAt) : undefined;
-  if (parsed?.problem) warnings.push(warningOf(`kept with no date, since ${parsed.problem}`, posted));
-  const isApproximate = parsed?.date && (parsed.approximate || fields.approximate_date === true);
-  return {
-    created_at: parsed?.date?.toISOString() ?? null,
-    ...(isApproximate && { approximate_date: true }),
-    ...(crawl?.date && { crawled_at: crawl.date.toISOString() }),
+function read(value: unknown): { fields: unknown } & Pick<Reading, 'warnings'> {
+  const record = isFields(value) ? unwrapped(value) : value;
+  if (!isFields(record)) return { fields: record, warnings: [] };
+  const reading = readRecord(COLUMNS.match(record), {});
+  const fields: Fields = {
+    ...reading.fields,
+    approximate_date: record.approximate_date,
+    from_file: record.from_file,
   };
+  if (isAddressedToUs(record, reading)) {
+    for (const name of KEYED) if (record[name] != null && record[name] !== '') fields[name] = record[name];
+    fields.source = record.source;
+    fields.id = idOf(record);
+  }
+  return { fields, warnings: reading.warnings };
 }
 
-/** Validates a post whose fields have our own names. */
-export function checkPost(fields: unknown, options: AcceptOptions = {}): { post: Post; warnings: Warning[] } {
-  if (!isFields(fields)) throw new PostError(`a post must be an object, not ${kindOf(fields)}`);
-  const text = readField(fields, 'text');
-  if (!text.trim()) throw new PostError(`text is ${fields.text == null ? 'missing' : 'empty'}`);
-  const author = readField(fields, 'author');
-  const url = readField(fields, 'url');
-  const headline = readHeadline(fields, text);
-  const warnings: Warning[] = [];
-  const extra = readExtra(fields.extra, warnings);
-
-  const post: Post = {
-    source: readField(fields, 'source') || readField({ source: options.source }, 'source') || DEFAULT_SOURCE,
-    id: readId(fields) || deriveId([text, author, url, dateInId(spellingOf(fields, 'created_at'))]),
-    text,
-    author: author || null,
-    url: url || null,
-    ...readTimes(fields, options, warnings),
-    ...(headline && { headline }),
-    ...readReach(fields, warnings),
-    ...(extra && { extra }),
-    ...(fields.from_file === true && { from_file: true }),
-  };
-  return { post, warnings };
-}
-
-/** Validates a post from outside. Accepting an accepted post changes nothing. */
+/** Reads a post from outside, under any names that a file may use. Accepting an accepted post changes nothing. */
 export function acceptPost(value: unknown, options: AcceptOptions = {}): AcceptedPost {
-  const { post, warnings } = checkPost(value, options);
-  return { post, warnings: warnings.map((warning) => `${warning.cause}: ${warning.value}`) };
+  const { fields, warnings: remarks } = read(value);
+  const { post, warnings } = checkPost(fields, options);
+  return { post, warnings: [...remarks, ...warnings].map((warning) => `${warning.cause}: ${warning.value}`) };
 }

@@ -7,7 +7,7 @@ import { defineCommand, switchSetting } from '#platform/settings';
 async function* fileTexts(files: string[], settings: ReaderSettings): AsyncGenerator<string> {
   const report = new (await import('#posts')).ReadReport();
   for await (const { post } of report.read(files, settings)) yield post.text;
-  if (report.rejected + report.unreadFiles > 0) process.exitCode = 1;
+  if (report.rejected + report.faults.length > 0) process.exitCode = 1;
 }
 
 async function* storedTexts(settings: StoreSettings): AsyncGenerator<string> {

@@ -36,7 +36,7 @@ export async function importFiles(paths: string[], settings: ImportSettings): Pr
 
   progress.start('sending', await totalBytes(paths));
   try {
-    for await (const batch of batchesOf(report.read(paths, settings, progress.advance))) {
+    for await (const batch of batchesOf(report.read(paths, settings, { onBytes: progress.advance }))) {
       const posts = batch.map(({ post }) => post);
       const receipt = await client.post<Receipt>('/v1/posts', posts);
       for (const { index, reason } of receipt.rejected) report.reject(batch[index].place, reason);

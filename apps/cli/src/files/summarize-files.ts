@@ -30,7 +30,7 @@ export async function summarizeFiles(
   // Results on the terminal are their own sign of progress.
   if (!process.stdout.isTTY) progress.start('summarizing', await totalBytes(paths));
   try {
-    const posts = Readable.from(report.read(paths, settings, progress.advance));
+    const posts = Readable.from(report.read(paths, settings, { onBytes: progress.advance }));
     const lines: AsyncIterable<string> = posts.map(lineOf, { concurrency: summarizer.capacity });
     let count = 0;
     for await (const line of lines) {

@@ -1,11 +1,12 @@
 import { pipeline } from 'node:stream';
-import { type CsvError, type Info, parse } from 'csv-parse';
-import type { Columns } from './columns.js';
+import { type CsvError, parse } from 'csv-parse';
+import type { Columns } from '../records/columns.js';
 import { type Entry, FileError, MAX_RECORD_LENGTH } from './entry.js';
-import { linesOf } from './text-stream.js';
+import { MOST_TITLE_ROWS, Table } from './table.js';
+import { withoutStart } from './text-stream.js';
 
-const DELIMITERS = [',', '\t', ';', '|'];
-const MOST_TITLE_LINES = 30;
+export const DELIMITERS = [',', '\t', ';', '|'];
+const LINE_END = /\r\n?|\n/g;
 
 export interface Header {
   delimiter: string;
@@ -18,7 +19,7 @@ export interface Header {
 export function findHeader(head: string, columns: Columns): Header | undefined {
   let best: Header | undefined;
   let bestScore = 0;
-  for (const [skipped, line] of head.split(/\r?\n|\r/, MOST_TITLE_LINES).entries()) {
+  for (const [skipped, line] of head.split(LINE_END, MOST_TITLE_ROWS).entries()) {
     for (const delimiter of DELIMITERS) {
       const cells = line.replaceAll('"', '').split(delimiter);
       const score = columns.headerScore(cells);
@@ -27,15 +28,6 @@ export function findHeader(head: string, columns: Columns): Header | undefined {
   }
   return best;
 }
-
-/** A title may hold a stray quote, so the parser sees empty lines in its place. */
-async function* withoutTitle(text: AsyncIterable<string>, { skipped }: Header): AsyncGenerator<string> {
-  let index = 0;
-  for await (const { line } of linesOf(text)) yield index++ < skipped ? '\n' : `${line}\n`;
-}
-
-/** Spreadsheets are told to keep digits as text with ="123" or '123. */
-const unguarded = (cell: string): string => cell.replace(/^(?:="(\d+)"|'(\d+))\s*$/, '$1$2');
 
 export async function* readCsv(
   text: AsyncIterable<string>,
@@ -47,9 +39,8 @@ export async function* readCsv(
   let fault: CsvError | undefined;
   const parser = parse({
     delimiter: header.delimiter,
-    record_delimiter: '\n',
+    record_delimiter: ['\r\n', '\n', '\r'],
     ltrim: header.delimiter !== '\t' && header.cells.at(1)?.startsWith(' '),
-    info: true,
     relax_column_count: true,
     relax_quotes: true,
     max_record_size: MAX_RECORD_LENGTH,
@@ -57,30 +48,20 @@ export async function* readCsv(
     skip_records_with_error: true,
     on_skip: (error) => void (fault ??= error),
   });
-  const rows: AsyncIterable<{ record: string[]; info: Info }> = pipeline(
-    withoutTitle(text, header),
-    parser,
-    () => {},
-  );
+  // A title may hold a stray quote, so the parser does not see it.
+  const title = head.match(/[^\r\n]*(?:\r\n?|\n)/gy)?.slice(0, header.skipped) ?? [];
+  const rows: AsyncIterable<string[]> = pipeline(withoutStart(text, title.join('').length), parser, () => {});
 
-  let names: string[] | undefined;
-  let lastLine = 0;
-  for await (const { record, info } of rows) {
+  let table: Table | undefined;
+  let lastLine = header.skipped;
+  for await (const cells of rows) {
     const place = `line ${lastLine + 1}`;
-    lastLine = info.lines;
-    if (record.every((cell) => !cell.trim())) continue;
-    names ??= record;
-    // Files that were joined repeat their header.
-    if (names.every((name, index) => name === record[index]?.replace('\ufeff', ''))) continue;
-    const value = Object.fromEntries(
-      names.map((name, index): [string, string] => [name, unguarded(record[index] ?? '')]).reverse(),
-    );
-    const isAligned = record.slice(names.length).every((cell) => !cell.trim());
-    yield {
-      place,
-      value,
-      warning: isAligned ? undefined : 'the row has more cells than the header has names',
-    };
+    lastLine += cells.reduce((lines, cell) => lines + (cell.match(LINE_END)?.length ?? 0), 1);
+    table ??= new Table(cells, columns);
+    const entry = table.entryOf(cells, place);
+    if (entry) yield entry;
   }
+  if (fault?.code === 'CSV_QUOTE_NOT_CLOSED')
+    throw new FileError(`not valid CSV after line ${lastLine}: a quote is opened and never closed`);
   if (fault) throw new FileError(`not valid CSV after line ${lastLine}: ${fault.message}`);
 }

@@ -1,5 +1,9 @@
 /** One record of a file, before it is read as a post. `place` is what a message calls it: "line 12". */
-export type Entry = { place: string } & ({ value: unknown; warning?: string } | { error: string });
+export type Entry = { place: string } & (
+  | { value: unknown; warning?: string; /** A table's header. */ names?: string[] }
+  | { error: string }
+  | { skipped: string }
+);
 
 /** A fault that stops the rest of a file from being read. */
 export class FileError extends Error {}

@@ -2,42 +2,10 @@ import { Tokenizer, TokenParser, TokenType } from '@streamparser/json';
 import { checkJsonLimits, JsonLimitError, MAX_DOCUMENT_VALUES } from '../json-limits.js';
 import { numberOrDigits, parseJson } from '../parse-json.js';
 import { isFields } from '../fields.js';
-import type { Columns } from './columns.js';
+import type { Columns } from '../records/columns.js';
+import { DEEPEST_WRAPPER, recordsIn, WRAPPERS } from '../records/wrappers.js';
 import { type Entry, FileError } from './entry.js';
 import { linesOf } from './text-stream.js';
-
-/** The keys under which the crawlers and APIs keep their posts. */
-const WRAPPERS = [
-  'weibo',
-  'statuses',
-  'data',
-  'cards',
-  'card_group',
-  'mblog',
-  'list',
-  'posts',
-  'items',
-  'results',
-];
-const DEEPEST_WRAPPER = 12;
-
-/** The records in a value. The crawlers of one account name its `user` once, beside the list. */
-function* recordsIn(value: unknown, columns: Columns, user?: unknown, depth = 0): Generator<unknown> {
-  if (depth < DEEPEST_WRAPPER && Array.isArray(value)) {
-    for (const item of value) yield* recordsIn(item, columns, user, depth + 1);
-    return;
-  }
-  if (!isFields(value)) {
-    yield value;
-    return;
-  }
-  const wrapped = WRAPPERS.map((key) => value[key]).filter((inner) => inner && typeof inner === 'object');
-  if (wrapped.length > 0 && !columns.hasText(value)) {
-    yield* recordsIn(wrapped, columns, value.user ?? user, depth + 1);
-  } else if (!('card_type' in value)) {
-    yield user ? { user, ...value } : value;
-  }
-}
 
 const verdictOn = (error: unknown): string =>
   error instanceof JsonLimitError ? 'refused' : 'not valid JSON';
@@ -84,7 +52,7 @@ export async function* readJson(text: AsyncIterable<string>, columns: Columns): 
     const isListed = Array.isArray(parent) && path.every(({ key }) => WRAPPERS.includes(String(key)));
     if (!isListed && stack.length > 0) return;
     const document = path.at(0)?.value;
-    if (isFields(document) && columns.hasText(document)) return;
+    if (isFields(document) && columns.match(document).has('text')) return;
     for (const record of recordsIn(value, columns, isFields(document) ? document.user : undefined)) {
       ready.push({ place: `post ${++count}`, value: record });
     }

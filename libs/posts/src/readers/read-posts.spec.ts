@@ -30,7 +30,7 @@ const POSTS = [
 ];
 const WITHOUT_AUTHOR = ['weibo-crawler.csv', 'weibo-spider.csv'];
 
-describe.each(readdirSync(FIXTURES))('%s', (name) => {
+describe.each(readdirSync(FIXTURES).filter((name) => name !== 'cases'))('%s', (name) => {
   const content = readFileSync(join(FIXTURES, name), 'utf8');
   const expected = POSTS.map(([id, text, created_at]) => ({
     ...(!name.endsWith('.txt') && { id }),
@@ -54,8 +54,8 @@ describe.each(readdirSync(FIXTURES))('%s', (name) => {
 });
 
 it.each([
-  ['headlines.csv', 'text,Headline,title\n开通了,新线来了,甲\n停运了,,乙'],
-  ['headlines.jsonl', '{"text": "开通了", "headline": "新线来了"}\n{"text": "停运了", "title": "乙"}'],
+  ['headlines.csv', 'text,Headline,title\n开通了,新线来了,甲\n停运了,,'],
+  ['headlines.jsonl', '{"text": "开通了", "title": "新线来了"}\n{"text": "停运了", "title": "停运"}'],
 ])('reads the headlines of %s', async (name, content) => {
   expect((await read(name, content)).posts.map(({ headline }) => headline)).toEqual(['新线来了', undefined]);
 });
@@ -75,12 +75,9 @@ describe('CSV', () => {
   });
 
   it('names the line of a bad row, and goes on', async () => {
-    const { texts, messages } = await read('a.csv', 'id,text\n1,"甲\n乙"\n4.9E+15,丙\n3,丁\n4,"戊');
+    const { texts, messages } = await read('a.csv', 'id,text\r\n1,"甲\r\n乙"\r\n2,\r\n3,丁\r\n4,"戊');
     expect(texts).toEqual(['甲\n乙', '丁']);
-    expect(messages).toEqual([
-      expect.stringMatching(/line 4: id 4.9E\+15 .*spreadsheet/),
-      expect.stringContaining('after line 5'),
-    ]);
+    expect(messages).toEqual(['a.csv line 4: text is empty', expect.stringContaining('after line 5')]);
   });
 
   it('asks for a flag where it knows no column, and follows it', async () => {
@@ -88,11 +85,9 @@ describe('CSV', () => {
     expect((await read('a.csv', content)).messages).toEqual([
       expect.stringMatching(/序号,留言.*--text-column/),
     ]);
-    expect(
-      await read('a.csv', content, { textColumn: '留言', idColumn: '序号', dateColumn: '何时' }),
-    ).toMatchObject({
+    expect(await read('a.csv', content, { textColumn: '留言', idColumn: '序号' })).toMatchObject({
       posts: [{ id: '7', text: '开通了' }],
-      messages: [expect.stringContaining('--date-column 何时 names no column')],
+      messages: [],
     });
   });
 
@@ -195,7 +190,7 @@ it('warns once of the dates that need --crawled-at', async () => {
 it.each([
   ['missing.csv', undefined, 'no such file'],
   ['empty.csv', '', 'no posts'],
-  ['a.xlsx', 'PK\x03\x04', 'Excel workbook'],
+  ['a.xlsx', 'PK\x03\x04', 'workbook is damaged'],
   ['a.gz', gzipSync('开通了').subarray(0, 15), 'gzip'],
 ])('says why %s cannot be read', async (name, content, cause) => {
   expect((await read(name, content)).messages).toEqual([expect.stringContaining(cause)]);

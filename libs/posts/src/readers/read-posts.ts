@@ -1,71 +1,60 @@
 import { createReadStream } from 'node:fs';
+import { checkPost, hasLostDigits } from '../check-post.js';
 import { isFields } from '../fields.js';
-import type { Warning } from '../post-error.js';
-import { checkPost, type Post, PostError } from '../post.js';
-import { Columns } from './columns.js';
-import { findHeader, readCsv } from './csv.js';
+import { type Warning, warningOf } from '../post-error.js';
+import { type Post, PostError } from '../post.js';
+import { Columns } from '../records/columns.js';
+import { type Reading, readRecord } from '../records/read-record.js';
 import { type Entry, FileError } from './entry.js';
-import { readJson, readJsonLines } from './json.js';
-import { isSpiderText, readLines, readSpiderText } from './plain-text.js';
-import type { FORMATS, ReaderSettings } from './settings.js';
-import { peek, textOf } from './text-stream.js';
+import { withFlagsChecked } from './flags.js';
+import { entriesOf, type FileSource, type Format } from './formats.js';
+import type { ReaderSettings } from './settings.js';
+
+export type { FileSource, Format };
+
+/** How a record was read. */
+export interface Origin {
+  layout?: string;
+  /** All of its columns. */
+  names: string[];
+  used: Reading['used'];
+}
 
 /** A post of a file, or why one record is not a post. `place` is as in "line 12". */
-export type ReadResult = { place: string } & (
-  { post: Post; warnings: Warning[]; error?: never } | { error: string; post?: never }
+export type ReadResult = { place: string; origin?: Origin } & (
+  | { post: Post; warnings: Warning[]; error?: never; skipped?: never }
+  | { error: string; post?: never; skipped?: never }
+  | { skipped: string; post?: never; error?: never }
 );
 
-const HEAD_LENGTH = 256 * 1024;
-
-function formatOf(name: string, head: string, columns: Columns): (typeof FORMATS)[number] {
-  const start = head.trimStart();
-  if (/^\[\s*(?:[[{"\]]|$)/.test(start)) return 'json';
-  if (start.startsWith('{')) {
-    const [first, second = ''] = start.split(/[\r\n]+/, 2);
-    const isWholeLine = /}\s*$/.test(first) && first.length < HEAD_LENGTH;
-    return isWholeLine || (second.startsWith('{"') && !/[[,]\s*$/.test(first)) ? 'jsonl' : 'json';
-  }
-  const extension = /\.(\w+?)(?:\.gz)?$/.exec(name.toLowerCase())?.[1];
-  if (extension === 'csv' || extension === 'tsv') return 'csv';
-  if (extension === 'jsonl' || extension === 'ndjson' || /^{".*}$/m.test(head)) return 'jsonl';
-  if (extension === 'json') return 'json';
-  // A line of a text file may happen to be the one word 内容.
-  const header = findHeader(head, columns);
-  return header && (header.skipped === 0 || header.cells.filter(Boolean).length > 1) ? 'csv' : 'text';
+export interface ReadEvents {
+  onBytes?: (count: number) => void;
+  onFormat?: (format: Format) => void;
 }
 
-async function* entriesOf(
-  name: string,
-  bytes: AsyncIterable<Buffer>,
-  columns: Columns,
-  settings: ReaderSettings,
-): AsyncGenerator<Entry> {
-  const { head: chunks, whole } = await peek(textOf(bytes, settings.encoding ?? 'utf-8'), (read) => {
-    const text = read.join('');
-    return text.length >= HEAD_LENGTH || /[\r\n]/.test(text.trimStart());
-  });
-  const head = chunks.join('');
-  if (!head.trim()) return;
-  if (/\0.\0.\0/s.test(head.slice(0, 200)))
-    throw new FileError('this looks like UTF-16: try --encoding utf-16le');
-  const format = settings.inputFormat ?? formatOf(name, head, columns);
-  if (format === 'jsonl') yield* readJsonLines(whole, columns);
-  else if (format === 'json') yield* readJson(whole, columns);
-  else if (format === 'csv') yield* readCsv(whole, head, columns);
-  else yield* isSpiderText(head) ? readSpiderText(whole) : readLines(whole);
-}
+const LOST_DIGITS =
+  'a spreadsheet has rounded the id, so one is derived from the content (the original file would add these posts again)';
 
-function resultOf(entry: Entry, columns: Columns, { crawledAt }: ReaderSettings): ReadResult {
-  if ('error' in entry) return entry;
-  const { place, value, warning } = entry;
+function resultOf(entry: Entry, columns: Columns): ReadResult {
+  if (!('value' in entry)) return entry;
+  const { place, value } = entry;
+  let origin: Origin | undefined;
   try {
-    const { post, warnings } = checkPost(isFields(value) ? columns.toPost(value) : value, { crawledAt });
-    const unmatched = isFields(value) ? columns.unmatchedFlags(value) : [];
-    warnings.push(...unmatched.map((flag) => ({ cause: `${flag} names no column` })));
-    if (warning) warnings.push({ cause: warning });
-    return { place, post, warnings };
+    if (!isFields(value)) return { place, ...checkPost(value) };
+    const match = columns.match(value);
+    if (match.layout?.skip) return { place, skipped: match.layout.skip };
+    const { fields, used, warnings } = readRecord(match, columns.settings);
+    origin = { layout: match.layout?.name, names: entry.names ?? Object.keys(value), used };
+    if (fields.text === undefined) throw new PostError(columns.noTextAmong(origin.names));
+    if (entry.warning) warnings.push({ cause: entry.warning });
+    if (hasLostDigits(fields.id)) {
+      warnings.push(warningOf(LOST_DIGITS, fields.id));
+      delete fields.id;
+    }
+    const checked = checkPost(fields, { crawledAt: columns.settings.crawledAt });
+    return { place, origin, post: checked.post, warnings: [...warnings, ...checked.warnings] };
   } catch (error) {
-    if (error instanceof PostError) return { place, error: error.message };
+    if (error instanceof PostError) return { place, origin, error: error.message };
     throw error;
   }
 }
@@ -76,17 +65,21 @@ const SYSTEM_FAULTS: Partial<Record<string, string>> = {
   EACCES: 'not allowed to read it',
 };
 
+export const nameOf = (file: string | FileSource): string => (typeof file === 'string' ? file : file.name);
+
 /**
- * Streams the posts of a file, or of standard input for "-". A bad record is a result with an `error`;
+ * Streams the posts of an upload, of a path, or of standard input for "-". A bad record is a result with an `error`;
  * a fault of the whole file throws a FileError that names it.
  */
 export async function* readPosts(
-  path: string,
+  file: string | FileSource,
   settings: ReaderSettings = {},
-  onBytes?: (count: number) => void,
+  { onBytes, onFormat }: ReadEvents = {},
 ): AsyncGenerator<ReadResult> {
+  const name = nameOf(file);
   async function* bytes(): AsyncGenerator<Buffer> {
-    const stream: AsyncIterable<Buffer> = path === '-' ? process.stdin : createReadStream(path);
+    const stream: AsyncIterable<Buffer> =
+      typeof file !== 'string' ? file.bytes : file === '-' ? process.stdin : createReadStream(file);
     for await (const chunk of stream) {
       onBytes?.(chunk.length);
       yield chunk;
@@ -94,11 +87,14 @@ export async function* readPosts(
   }
   const columns = new Columns(settings);
   try {
-    for await (const entry of entriesOf(path, bytes(), columns, settings))
-      yield resultOf(entry, columns, settings);
+    for await (const entry of withFlagsChecked(
+      entriesOf({ name, bytes: bytes() }, columns, onFormat),
+      columns,
+    ))
+      yield resultOf(entry, columns);
   } catch (error) {
     const cause =
       error instanceof FileError ? error.message : SYSTEM_FAULTS[(error as NodeJS.ErrnoException).code ?? ''];
-    throw cause ? new FileError(`${path}: ${cause}`, { cause: error }) : error;
+    throw cause ? new FileError(`${name}: ${cause}`, { cause: error }) : error;
   }
 }

@@ -46,6 +46,15 @@ export const readerSettings = {
   dateColumn: column('the date'),
   authorColumn: column('the author, such as user.name'),
   urlColumn: column("the post's address"),
+  extraColumn: z.array(z.string().trim().min(1)).optional().meta({
+    value: 'name',
+    repeatable: true,
+    description: "a column to keep in the post's `extra`; may be repeated",
+  }),
+  withOriginals: z
+    .union([z.boolean(), z.stringbool()], 'expected true or false')
+    .optional()
+    .meta({ description: 'append its original to every repost, not only to one with no comment' }),
 };
 
 export type ReaderSettings = Partial<z.output<z.ZodObject<typeof readerSettings>>>;

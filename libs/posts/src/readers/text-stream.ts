@@ -1,5 +1,6 @@
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import { decoderFor } from '../decoder.js';
 import { FileError, MAX_RECORD_LENGTH } from './entry.js';
 
 /** Reads ahead until `isEnough`, and gives what it read beside the whole stream. */
@@ -25,25 +26,43 @@ export async function peek<Chunk>(
   return { head, whole: whole() };
 }
 
-export async function* textOf(bytes: AsyncIterable<Buffer>, encoding: string): AsyncGenerator<string> {
+/** The first four bytes, in hex, beside the whole stream. */
+export async function magicOf(
+  bytes: AsyncIterable<Buffer>,
+): Promise<{ magic: string; whole: AsyncIterable<Buffer> }> {
   const { head, whole } = await peek(bytes, (chunks) => Buffer.concat(chunks).length >= 4);
-  const magic = Buffer.concat(head).toString('hex', 0, 4);
-  if (magic === '504b0304')
-    throw new FileError('this is an Excel workbook or a zip file: save it as CSV UTF-8');
-  const plain: AsyncIterable<Buffer> = magic.startsWith('1f8b')
-    ? pipeline(whole, createGunzip(), () => {})
-    : whole;
-  const decoder = new TextDecoder(encoding, { fatal: true });
+  return { magic: Buffer.concat(head).toString('hex', 0, 4), whole };
+}
+
+export async function* gunzipped(bytes: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const { magic, whole } = await magicOf(bytes);
   try {
-    for await (const chunk of plain) yield decoder.decode(chunk, { stream: true });
-    yield decoder.decode();
+    yield* magic.startsWith('1f8b') ? pipeline(whole, createGunzip(), () => {}) : whole;
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    if (code?.startsWith('Z_')) throw new FileError(`the gzip data is damaged: ${message}`);
-    if (code !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
+    throw code?.startsWith('Z_') ? new FileError(`the gzip data is damaged: ${message}`) : error;
+  }
+}
+
+export async function* textOf(bytes: AsyncIterable<Buffer>, encoding: string): AsyncGenerator<string> {
+  const decoder = decoderFor(encoding, { fatal: true });
+  try {
+    for await (const chunk of bytes) yield decoder.decode(chunk, { stream: true });
+    yield decoder.decode();
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
+    const other = decoder.encoding === 'utf-8' ? 'gbk' : 'utf-8';
     throw new FileError(
-      `this is not ${decoder.encoding} text: name its encoding, as in --encoding gbk or --encoding utf-16le`,
+      `this is not ${encoding} text: name its encoding, as in --encoding ${other} or --encoding utf-16le`,
     );
+  }
+}
+
+export async function* withoutStart(text: AsyncIterable<string>, length: number): AsyncGenerator<string> {
+  let left = length;
+  for await (const chunk of text) {
+    if (chunk.length > left) yield chunk.slice(left);
+    left = Math.max(0, left - chunk.length);
   }
 }
 
