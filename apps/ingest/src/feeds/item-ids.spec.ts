@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { idApart } from '#posts';
 import { identify, marksOf } from './item-ids.js';
 
 const item = (text, { title, ...fields } = {}) => ({
@@ -79,10 +80,12 @@ describe('a shared id', () => {
   });
 
   it('keeps the same words of two authors, or at two links', () => {
-    const [ids] = poll([
-      [item('转发', { author: '林' }), item('转发', { author: '周' }), item('转发', { url: 'a' })],
-    ]);
-    expect(new Set(ids).size).toBe(3);
+    const items = [{ author: '林' }, { author: '周' }, { url: 'a' }, { url: 'b' }].map((fields) =>
+      item('转发', fields),
+    );
+    const [ids, again] = poll([items, items.toReversed()]);
+    expect(new Set(ids).size).toBe(4);
+    expect(again).toEqual(ids.toReversed());
   });
 
   it('stays with the item that the first release stored, even under another text', () => {
@@ -91,6 +94,11 @@ describe('a shared id', () => {
       const [ids] = poll([items], [marksOf(item(text, FEEDS.date(1)))]);
       expect(ids.map((id) => id === 'given')).toEqual([false, true, false]);
     }
+  });
+
+  it('gives the ids that the same posts would get from any other sender', () => {
+    const items = [0, 1].map((n) => item(`正文${n}`, FEEDS.date(n)));
+    expect(poll([items])).toEqual([items.map(({ post }) => idApart(post))]);
   });
 
   it('remembers a bounded number of past items', () => {

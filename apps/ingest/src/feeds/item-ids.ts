@@ -1,6 +1,6 @@
 // Some feeds give many items one guid or link. So the poller remembers recent items, by hashes alone, and
 // tells an edit of one from a new item that has its id.
-import type { Post } from '#posts';
+import { idApart, type Post } from '#posts';
 import { hexHash, type KnownItem } from '#store';
 
 /** Of those that have left the document. */
@@ -87,26 +87,34 @@ export interface Identified {
 export function identify(items: Item[], known: KnownItem[]): Identified {
   const contentOf = (item: KnownItem): string => item.key + joined(item, ['text', 'author', 'link']);
   const marks = items.map(marksOf);
+  const posts = new Map(marks.map((item, index) => [item, items[index].post]));
   const repeats = groupBy(marks, contentOf);
   const present = [...repeats.values()].map(([first]) => first);
   const knownByKey = groupBy(known, ({ key }) => key);
   const past = new Set(known);
+  const taken = new Set(known.map(({ id }) => id));
 
   for (const [key, sharers] of groupBy(present, ({ key }) => key)) {
     const earlier = knownByKey.get(key) ?? [];
     const pairs = match(sharers, earlier);
     for (const item of sharers) {
       const pair = pairs.get(item);
-      if (pair) past.delete(pair);
-      if (pair) item.seed = pair.seed;
-      else if (sharers.length + earlier.length > 1) item.seed = hashOf(contentOf(item) + item.date);
+      if (pair) {
+        past.delete(pair);
+        item.id = pair.id;
+      } else if (sharers.length + earlier.length > 1) {
+        // As for any other sender, so that a replay of older messages finds the same post. It leaves out the link.
+        const id = idApart(posts.get(item)!);
+        item.id = taken.has(id) ? hexHash(id + item.link).slice(0, id.length) : id;
+        taken.add(item.id);
+      }
     }
   }
   return {
-    posts: items.map(({ post }, index) => {
-      const [{ key, seed }] = repeats.get(contentOf(marks[index]))!;
-      return seed ? { ...post, id: hexHash(key + seed).slice(0, 24) } : post;
-    }),
+    posts: items.map(({ post }, index) => ({
+      ...post,
+      id: repeats.get(contentOf(marks[index]))![0].id ?? post.id,
+    })),
     known: [...present, ...[...past].slice(0, MOST_PAST_ITEMS)],
   };
 }

@@ -9,8 +9,8 @@ export interface KnownItem {
   author: string;
   date: string;
   title: string;
-  /** What its post's id is made from, where the feed's is shared. */
-  seed?: string;
+  /** Its post's id, where the feed's is shared. */
+  id?: string;
 }
 
 export interface FeedMemory {
