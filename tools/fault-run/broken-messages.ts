@@ -40,7 +40,7 @@ export async function produceBrokenMessages(brokers: string, round: number, ledg
   await producer.connect();
   for (const { topic, value, storedAs } of brokenMessages(round)) {
     await producer.send({ topic: `zhaiyao.${topic}`, messages: [{ value }] });
-    if (storedAs) ledger.posts.set(...storedAs);
+    if (storedAs) ledger.posts.set(storedAs[0], [storedAs[1]]);
     else ledger.unstorable.push(value ?? '');
   }
   await producer.disconnect();

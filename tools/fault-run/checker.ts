@@ -1,52 +1,81 @@
-import pg from 'pg';
+import { createHash } from 'node:crypto';
+import type { Outcome } from './outcome.js';
 
 /** What was sent, written down by the sender. The checker shares no code with the product. */
 export interface Ledger {
-  /** For each post that must have one row, its text. */
-  posts: Map<string, string>;
+  /** For each post that must have one row, its texts in the order in which they were accepted. */
+  posts: Map<string, string[]>;
+  /** The posts whose deletion was acknowledged. */
+  deleted: Set<string>;
   /** The messages that cannot be stored, each of which must have one dead letter. */
   unstorable: string[];
 }
 
-export interface Outcome {
-  rows: { post_id: string; text: string; summary: string }[];
-  deadLetters: { payload: string }[];
-}
-
-/** Reads the public views, as any SQL user could. */
-export async function readOutcome(databaseUrl: string): Promise<Outcome> {
-  const client = new pg.Client(databaseUrl);
-  await client.connect();
-  try {
-    const rows = await client.query<Outcome['rows'][0]>(
-      'select post_id, text, summary from summary_versions',
-    );
-    const deadLetters = await client.query<Outcome['deadLetters'][0]>('select payload from dead_letters');
-    return { rows: rows.rows, deadLetters: deadLetters.rows };
-  } finally {
-    await client.end();
-  }
-}
-
 const opening = (message: string): string => JSON.stringify(message.slice(0, 80));
+const keyHash = (id: string): string => createHash('sha256').update(`default\n${id}`).digest('hex');
 
-/** Every way in which the outcome breaks the promise; none when it is kept. */
-export function findViolations(ledger: Ledger, { rows, deadLetters }: Outcome): string[] {
-  const violations: string[] = [];
+function* inRows({ posts, deleted }: Ledger, { rows }: Outcome): Generator<string> {
   const seen = new Set<string>();
   for (const { post_id: id, text, summary } of rows) {
-    if (seen.has(id)) violations.push(`stored twice: ${id}`);
-    else if (!ledger.posts.has(id)) violations.push(`should not be stored: ${id}`);
-    else if (text !== ledger.posts.get(id)) violations.push(`wrong text: ${id}`);
-    else if (!summary) violations.push(`no summary: ${id}`);
+    const texts = posts.get(id);
+    if (seen.has(id)) yield `stored twice: ${id}`;
+    else if (!texts) yield `${deleted.has(id) ? 'back from deletion' : 'should not be stored'}: ${id}`;
+    else if (text !== texts.at(-1)) yield `${texts.includes(text) ? 'stale' : 'wrong'} text: ${id}`;
+    else if (!summary) yield `no summary: ${id}`;
     seen.add(id);
   }
-  for (const id of ledger.posts.keys()) if (!seen.has(id)) violations.push(`lost: ${id}`);
+  for (const id of posts.keys()) if (!seen.has(id)) yield `lost: ${id}`;
+}
 
-  const unmatched = ledger.unstorable.map(opening);
-  for (const letter of deadLetters.map(({ payload }) => opening(payload))) {
-    if (unmatched.includes(letter)) unmatched.splice(unmatched.indexOf(letter), 1);
-    else violations.push(`dead letter for a good post, or a second one: ${letter}`);
+function* inRevisions({ posts }: Ledger, { revisions }: Outcome): Generator<string> {
+  const unmatched = new Set(
+    [...posts].flatMap(([id, texts]) => texts.slice(0, -1).map((text) => `${id} ${text}`)),
+  );
+  for (const { post_id: id, text, summary } of revisions) {
+    if (!unmatched.delete(`${id} ${text}`)) yield `should not be an earlier text: ${id}`;
+    else if (!summary) yield `earlier text without a summary: ${id}`;
   }
-  return [...violations, ...unmatched.map((message) => `no dead letter: ${message}`)];
+  for (const revision of unmatched) yield `earlier text lost: ${revision.split(' ')[0]}`;
+}
+
+function* inDeletions({ deleted }: Ledger, { deletions }: Outcome): Generator<string> {
+  const unmatched = new Set(deletions.map(({ key_hash }) => key_hash));
+  for (const id of deleted) if (!unmatched.delete(keyHash(id))) yield `deletion not listed: ${id}`;
+  for (const hash of unmatched) yield `deleted unasked: ${hash}`;
+}
+
+function* inDeadLetters({ unstorable }: Ledger, { deadLetters }: Outcome): Generator<string> {
+  const unmatched = unstorable.map(opening);
+  for (const { payload, offset } of deadLetters) {
+    const letter = opening(payload);
+    if (!unmatched.includes(letter)) yield `dead letter for a good post, or a second one: ${letter}`;
+    else if (offset === null) yield `dead letter without its offset: ${letter}`;
+    if (unmatched.includes(letter)) unmatched.splice(unmatched.indexOf(letter), 1);
+  }
+  for (const message of unmatched) yield `no dead letter: ${message}`;
+}
+
+/** A consumer that keeps the last message of each key must end with the view. */
+function* inTopic({ rows, topic }: Outcome): Generator<string> {
+  if (!topic) return;
+  const last = new Map(topic.map(({ key, value }) => [key, value]));
+  for (const { post_id: id, seq, text, summary } of rows) {
+    const message = last.get(`default/${id}`);
+    if (!message) yield `not on the topic: ${id}`;
+    else if (message.seq !== seq || message.text !== text || message.summary !== summary)
+      yield `stale on the topic: ${id}`;
+  }
+  const keys = new Set(rows.map(({ post_id }) => `default/${post_id}`));
+  for (const [key, message] of last) if (message && !keys.has(key)) yield `only on the topic: ${key}`;
+}
+
+/** Every way in which the outcome breaks the promise; none when it is kept. */
+export function findViolations(ledger: Ledger, outcome: Outcome): string[] {
+  return [
+    ...inRows(ledger, outcome),
+    ...inRevisions(ledger, outcome),
+    ...inDeletions(ledger, outcome),
+    ...inDeadLetters(ledger, outcome),
+    ...inTopic(outcome),
+  ];
 }

@@ -5,6 +5,10 @@ import type { App, Deployment } from '../deployment/deployment.js';
 import { inventedPost } from '../deployment/invented-posts.js';
 import { postOnce } from '../deployment/send-posts.js';
 import { waitUntil } from '../processes.js';
+import type { Traffic } from './traffic.js';
+
+/** Short, so that Kafka's topics are trimmed all through the run. */
+export const RETENTION_SECONDS = 4;
 
 async function killAndRestart(app: App): Promise<void> {
   await app.process.stop('SIGKILL');
@@ -28,11 +32,16 @@ async function stopWorkers(app: App): Promise<void> {
 export function faultsOf(
   cluster: LocalCluster,
   deployment: Deployment,
+  traffic: Traffic,
 ): Record<string, () => Promise<unknown>> {
   const [ingest, summarizer] = [deployment.app('ingest'), deployment.app('summarizer')];
   return {
     'kill -9 the segmenter': () => killAndRestart(deployment.app('segmenter')),
-    'kill -9 the selector': () => killAndRestart(deployment.app('selector')),
+    "kill -9 the selector, and keep it down past Kafka's retention": async () => {
+      await deployment.app('selector').process.stop('SIGKILL');
+      await sleep(2 * RETENTION_SECONDS * 1000);
+      await deployment.app('selector').process.start();
+    },
     'kill -9 ingest and the console': () =>
       Promise.all([ingest, deployment.app('console')].map(killAndRestart)),
     "SIGSTOP the summarizer's workers": () => stopWorkers(summarizer),
@@ -48,10 +57,19 @@ export function faultsOf(
       await assertNotReady(summarizer);
       await cluster.kafka.broker.start();
     },
-    'crash PostgreSQL': async () => {
+    'crash PostgreSQL, and send posts and revisions meanwhile': async () => {
+      const [known, deleted, unknown] = ['known', 'deleted', 'unknown'].map((id) => ({
+        ...inventedPost(1),
+        id,
+      }));
+      await traffic.sendNew([known, deleted]);
+      await traffic.delete([deleted]);
       // SIGQUIT ends all its processes at once, with no checkpoint.
       await cluster.postgres.server.stop('SIGQUIT');
       await assertNotReady(summarizer);
+      await traffic.sendNew([unknown]);
+      await traffic.revise([known, deleted, unknown]);
+      await traffic.revise([known, unknown]);
       await sleep(2000);
       await cluster.postgres.server.start();
     },

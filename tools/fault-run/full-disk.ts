@@ -5,7 +5,8 @@ import pg from 'pg';
 import { Deployment } from '../deployment/deployment.js';
 import { inventedPost, inventedPosts } from '../deployment/invented-posts.js';
 import { postOnce, sendPosts } from '../deployment/send-posts.js';
-import { findViolations, readOutcome } from './checker.js';
+import { findViolations } from './checker.js';
+import { readViews } from './outcome.js';
 import { onOwnDisk } from './own-disk.js';
 
 const POSTS_PER_FAULT = 100;
@@ -52,18 +53,18 @@ async function runOn(deployment: Deployment, log: (line: string) => void): Promi
       return exhaustWriteAheadLog(databaseUrl);
     },
   };
-  const posts = new Map<string, string>();
+  const posts = new Map<string, string[]>();
   for (const [name, fault] of Object.entries(faults)) {
     log(name);
     const sent = inventedPosts(posts.size, POSTS_PER_FAULT);
-    for (const { id, text } of sent) posts.set(id, text);
+    for (const { id, text } of sent) posts.set(id, [text]);
     await sendPosts(url, sent);
     await fault();
     await assertSaysFull(deployment);
     rmSync(join(disk, 'filler'));
     await deployment.waitUntilSettled();
   }
-  return findViolations({ posts, unstorable: [] }, await readOutcome(databaseUrl));
+  return findViolations({ posts, deleted: new Set(), unstorable: [] }, await readViews(databaseUrl));
 }
 
 /** Fills and frees the disk of an embedded server that has posts in hand. Gives what was broken of the promise. */

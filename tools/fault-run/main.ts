@@ -10,6 +10,9 @@ await runTool(async () => {
   report.violations.push(...(await fullDiskRun(console.error)));
   console.log(JSON.stringify(report, null, 2));
   if (report.violations.length > 0) throw new Error('The promise was broken.');
-  if (report.violationsWithoutOneRow.length !== 1) throw new Error('The checker missed a deleted row.');
-  console.error('No post was lost or stored twice, and the checker caught the row that was then deleted.');
+  if (!report.violationsWithoutOneRow.includes('lost: post-0'))
+    throw new Error('The checker missed a deleted row.');
+  console.error(
+    'No post was lost, stale, stored twice or back from deletion, and the checker caught the row that was then deleted.',
+  );
 });
