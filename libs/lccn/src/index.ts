@@ -4,5 +4,6 @@ export * from './model-folder.js';
 export { teacherForcedGraph, teacherForcedPass } from './network/graphs.js';
 export * from './pair-batch.js';
 export * from './vocabulary.js';
+export * from './search/proposal-searcher.js';
 export * from './search/searcher.js';
 export { averageLogProbability, type Hypothesis, type PathStep } from './search/hypothesis.js';

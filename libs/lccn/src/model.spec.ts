@@ -2,11 +2,12 @@ import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { compilePadded, openEngine } from '#tensor';
+import { compilePadded, compileTrees, openEngine } from '#tensor';
 import {
   ARCHITECTURES,
   marginalLikelihood,
   pairBatch,
+  ProposalSearcher,
   readModel,
   readVersion,
   Searcher,
@@ -136,17 +137,6 @@ describe.each([
     expect([path.text, path.previous, tokens[path.copiedFrom].start]).toEqual(['京大北京', undefined, 1]);
   });
 
-  it('held to proposals, finds those alone, each with the probability of all its segmentations', async () => {
-    const model = tinyModel();
-    const proposals = ['北京大北京', '北京大', '好北京'];
-    const settings = { beam: 3, margin: 0.1, maxLength: 12 };
-    const [{ hypotheses }] = await search(model, [{ lattice: LATTICE, proposals }], settings);
-    const { logProbabilities } = await fullPass(model, proposals);
-    expect(Object.fromEntries(hypotheses.map(({ text, logProbability }) => [text, logProbability]))).toEqual(
-      Object.fromEntries(proposals.map((text, line) => [text, expect.closeTo(logProbabilities[line], 2)])),
-    );
-  });
-
   it('keeps apart two batches that are searched at once', async () => {
     const settings = { ...UNBOUNDED, beam: 3 };
     const searcher = await Searcher.open(backEnd, tinyModel(), settings);
@@ -186,6 +176,40 @@ describe.each([
       }
     },
   );
+});
+
+describe.each([true, false])('the search among proposals, with a pass for each post: %s,', (alone) => {
+  it('finds those alone, each with the probability of all its segmentations, in any batch', async () => {
+    const model = tinyModel();
+    const backEnd = { compileTrees: (network, weights) => compileTrees(engine, network, weights, { alone }) };
+    const searcher = await ProposalSearcher.open(backEnd, model, {
+      ...UNBOUNDED,
+      beam: 3,
+      margin: 0.1,
+      maxLength: 12,
+    });
+    const proposals = ['北京大北京', '北京大', '好北京'];
+    const request = { lattice: LATTICE, proposals };
+    const [[lone], [, batched, unasked]] = [
+      await searcher.search([request]),
+      await searcher.search([
+        { lattice: LONGER_LATTICE, proposals: ['北京'] },
+        request,
+        { lattice: LATTICE },
+      ]),
+    ];
+    const scores = ({ hypotheses }) =>
+      Object.fromEntries(hypotheses.map(({ text, logProbability }) => [text, logProbability]));
+    const { logProbabilities } = await fullPass(model, proposals);
+    expect(scores(batched)).toEqual(
+      Object.fromEntries(proposals.map((text, line) => [text, expect.closeTo(logProbabilities[line], 2)])),
+    );
+    if (alone) expect(scores(lone)).toEqual(scores(batched));
+    expect(unasked.hypotheses).toEqual([]);
+    expect([...unasked.keywordScores]).toEqual(
+      [...lone.keywordScores].map((score) => expect.closeTo(score, 4)),
+    );
+  });
 });
 
 describe('a model folder', () => {

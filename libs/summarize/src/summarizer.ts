@@ -4,6 +4,7 @@ import {
   averageLogProbability,
   type EncodedPost,
   type Hypothesis,
+  ProposalSearcher,
   readModel,
   type SearchedPost,
   Searcher,
@@ -72,9 +73,13 @@ export async function openSummarizer(settings: SummarizerSettings): Promise<Summ
   const model = await readModel(description.folder);
   const { config } = model;
   const search = { ...config.search, beam: settings.beam ?? config.search.beam, ...settings.search };
-  const searcher = await Searcher.open(await openEngine(settings), model, search);
+  const searcher = await (description.proposers ? ProposalSearcher : Searcher).open(
+    await openEngine(settings),
+    model,
+    search,
+  );
   const masks = ({ selector }: SelectedPost): boolean =>
-    selector !== 'none' && (settings.mask ?? config.maskedBy.includes(selector));
+    !description.proposers && selector !== 'none' && (settings.mask ?? config.maskedBy.includes(selector));
   let ownSelector: Promise<Selector> | undefined;
 
   /** A post may have been selected for another model: in a replay, or before an upgrade. */
@@ -131,7 +136,8 @@ export async function openSummarizer(settings: SummarizerSettings): Promise<Summ
           evidence: withSeams(post),
           proposals: post.lines?.map(({ text }) => text),
           encodeOnly: post.method !== 'lccn',
-          copyableWords: (encoded) => (masks(post) ? new Set(keywordsOf(post, encoded)) : undefined),
+          copyableWords: (encoded: EncodedPost) =>
+            masks(post) ? new Set(keywordsOf(post, encoded)) : undefined,
         })),
       );
       return posts.map((post) => summaryOf(post, searched[read.indexOf(post)]));

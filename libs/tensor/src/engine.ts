@@ -1,5 +1,5 @@
 import type { Graph } from './ops.js';
-import type { Seq2Seq, Seq2SeqProgram } from './seq2seq/seq2seq.js';
+import type { Seq2Seq, Seq2SeqProgram, TreeProgram } from './seq2seq/seq2seq.js';
 import type { HostTensor, Weights } from './tensors.js';
 
 export const ENGINES = ['onnx', 'tfjs'] as const;
@@ -34,8 +34,11 @@ export interface Program {
 export interface CompileOptions {
   /** The outputs that are not copied to JavaScript. */
   isResident?: (output: string) => boolean;
-  /** Allows products in 8-bit integers, where they are faster. */
-  int8?: boolean;
+  /**
+   * Allows products in 8-bit integers, where they are faster. One scale for a whole tensor costs least, but one for
+   * each row suits a network with a few huge rows, as BERT is.
+   */
+  int8?: 'tensor' | 'rows';
 }
 
 export interface GraphCompiler {
@@ -45,4 +48,5 @@ export interface GraphCompiler {
 /** A back end, on one device. */
 export interface Engine extends GraphCompiler {
   compileSeq2Seq(network: Seq2Seq, weights: Weights): Promise<Seq2SeqProgram>;
+  compileTrees(network: Seq2Seq, weights: Weights): Promise<TreeProgram>;
 }

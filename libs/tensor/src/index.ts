@@ -17,6 +17,7 @@ export { paddingFeed, paddingMask, teacherForcedFeed } from './seq2seq/padded-fe
 export * from './seq2seq/prefix.js';
 export type * from './seq2seq/seq2seq.js';
 export type { RowSet, StepRows } from './seq2seq/step-rows.js';
+export { compileTrees } from './seq2seq/trees.js';
 export * from './tensors.js';
 export { Kernels } from './tfjs/kernels.js';
 export * from './tfjs/setup-tensorflow.js';

@@ -18,7 +18,7 @@ export async function cachedFeatures(
   { int8 }: { int8: boolean },
 ): Promise<FeatureReader> {
   const read = await openFeatureReader(await openEngine({ engine: 'onnx', device: 'cpu', threads }), bert, {
-    int8,
+    int8: int8 ? 'rows' : undefined,
   });
   const folder = join(cacheFolder('features'), hashOf(JSON.stringify([name, bert.layers, int8])));
   await mkdir(folder, { recursive: true });

@@ -1,19 +1,31 @@
 import { compilePadded, type Engine, openEngine } from '#tensor';
 import { tokenCount } from '#lattice';
-import { type Model, readModel, Searcher, type SearchRequest, type SearchSettings } from '#lccn';
+import {
+  type Model,
+  ProposalSearcher,
+  readModel,
+  Searcher,
+  type SearchRequest,
+  type SearchSettings,
+} from '#lccn';
 import { describeModel, type SelectedPost } from '#summarize';
 import type { BenchSettings } from './settings.js';
 import { rounded, secondsOf } from './measures.js';
 
 const BATCH = 10;
 
-/** A searcher that adds up its seconds in the encoder's graphs, in the decoder's, and outside both. */
+/** A searcher that adds up its seconds in the encoder's graphs, in the decoder's, and outside both. A wide pass counts as the encoder's. */
 class TimedSearcher {
   seconds = { encoder_graphs: 0, decoder_graphs: 0, outside_graphs: 0 };
-  private searcher!: Searcher;
+  private searcher!: Searcher | ProposalSearcher;
   private phase: 'encoder_graphs' | 'decoder_graphs' = 'encoder_graphs';
 
-  static async open(engine: Engine, model: Model, settings: SearchSettings): Promise<TimedSearcher> {
+  static async open(
+    engine: Engine,
+    model: Model,
+    settings: SearchSettings,
+    Search: typeof Searcher | typeof ProposalSearcher,
+  ): Promise<TimedSearcher> {
     const timed = new TimedSearcher();
     const compile: Engine['compile'] = async (...args) => {
       const program = await engine.compile(...args);
@@ -37,7 +49,7 @@ class TimedSearcher {
         },
       };
     };
-    timed.searcher = await Searcher.open({ compile, compileSeq2Seq }, model, settings);
+    timed.searcher = await Search.open({ ...engine, compile, compileSeq2Seq }, model, settings);
     return timed;
   }
 
@@ -50,7 +62,8 @@ class TimedSearcher {
 /** Milliseconds a post on one thread. Where the steps run on SIMD kernels, it also times them as the engine's graphs, in turn. */
 export async function profileEngine(posts: SelectedPost[], settings: BenchSettings): Promise<object> {
   const engine = await openEngine({ ...settings, threads: 1 });
-  const model = await readModel((await describeModel(settings.model)).folder);
+  const { folder, proposers } = await describeModel(settings.model);
+  const model = await readModel(folder);
   const search = { ...model.config.search, beam: settings.beam ?? model.config.search.beam };
   const padded: Engine = {
     ...engine,
@@ -59,10 +72,12 @@ export async function profileEngine(posts: SelectedPost[], settings: BenchSettin
     },
   };
   const hasSimdSteps = settings.engine === 'onnx' && settings.device === 'cpu';
-  const searchers = {
-    graph_steps: await TimedSearcher.open(padded, model, search),
-    ...(hasSimdSteps && { simd_steps: await TimedSearcher.open(engine, model, search) }),
-  };
+  const searchers: Record<string, TimedSearcher> = proposers
+    ? { wide_pass: await TimedSearcher.open(engine, model, search, ProposalSearcher) }
+    : {
+        graph_steps: await TimedSearcher.open(padded, model, search, Searcher),
+        ...(hasSimdSteps && { simd_steps: await TimedSearcher.open(engine, model, search, Searcher) }),
+      };
   const requests = posts
     .filter(({ method }) => method === 'lccn')
     .map(({ lattice, lines }) => ({ lattice, proposals: lines?.map(({ text }) => text) }))

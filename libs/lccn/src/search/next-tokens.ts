@@ -30,12 +30,10 @@ export const shortlistId = (text: string, vocabulary: Vocabulary, shortlist: num
 /** The tokens that can come next in one post's summary, with their probabilities by Eq. 8. */
 export class NextTokens {
   private readonly copyable: Emission[] = [];
-  /** For each lattice token, its place in `copyable`. */
-  private readonly places: Int32Array;
+  /** For each text, its place in `copyable`. */
+  private readonly places = new Map<string, number>();
   /** For each of `copyable`, a token that stands for it in `sourceProbabilities`, or -1 if it cannot be generated. */
   private readonly generableTokens: Int32Array;
-  /** For each of `copyable`, its tokens' attention in the row being visited. */
-  private readonly attended: Float64Array;
   private readonly sourceIds: Set<number>;
 
   constructor(
@@ -43,7 +41,7 @@ export class NextTokens {
     private readonly vocabulary: Vocabulary,
     shortlist: number,
   ) {
-    const places = new Map<string, number>();
+    const { places } = this;
     copyable.forEach(({ text }, token) => {
       const place = places.get(text);
       if (place !== undefined) return void this.copyable[place].tokens.push(token);
@@ -51,19 +49,17 @@ export class NextTokens {
       places.set(text, this.copyable.push({ text, ids, tokens: [token] }) - 1);
     });
     const ids = this.copyable.map(({ text }) => shortlistId(text, vocabulary, shortlist));
-    this.places = new Int32Array(copyable.map(({ text }) => places.get(text)!));
     this.generableTokens = new Int32Array(
       ids.map((id, place) => (id === UNKNOWN ? -1 : this.copyable[place].tokens[0])),
     );
-    this.attended = new Float64Array(ids.length);
     this.sourceIds = new Set(ids);
   }
 
-  /** Visits what has a probability above `least`. UNK is never among it. */
+  /** Visits what has a probability above `least` and, if that is given, is `wanted`. UNK is never among it. */
   visit(
     { topProbabilities, topIds, top, copy }: StepOutputs,
     row: number,
-    least: number,
+    { least, wanted }: { least: number; wanted?: Set<string> },
     visitor: Visitor,
   ): void {
     const gate = copy ? copy.gate[row] : 1;
@@ -71,6 +67,7 @@ export class NextTokens {
       const probability = tokenProbability(gate, topProbabilities[cell], 0);
       if (!(probability > least)) break;
       const id = topIds[cell];
+      if (wanted && !wanted.has(id === END ? '' : this.vocabulary.tokens[id])) continue;
       if (id === END) visitor(END_MARK, probability, -1);
       else if (this.vocabulary.isCharacter(id) && !this.sourceIds.has(id))
         visitor({ text: this.vocabulary.tokens[id], ids: [id], tokens: [] }, probability, -1);
@@ -79,19 +76,21 @@ export class NextTokens {
 
     const { attention, sourceProbabilities } = copy;
     const first = row * copy.tokens;
-    const { places, generableTokens, attended } = this;
-    attended.fill(0);
-    for (let token = 0; token < places.length; token++) attended[places[token]] += attention[first + token];
-    for (let index = 0; index < attended.length; index++) {
-      const generated = generableTokens[index] < 0 ? 0 : sourceProbabilities[first + generableTokens[index]];
-      const probability = tokenProbability(gate, generated, attended[index]);
+    const { copyable, generableTokens } = this;
+    const places = wanted && [...wanted].flatMap((text) => this.places.get(text) ?? []);
+    for (let next = 0; next < (places ?? copyable).length; next++) {
+      const place = places ? places[next] : next;
+      const { tokens } = copyable[place];
+      let attended = 0;
+      for (let token = 0; token < tokens.length; token++) attended += attention[first + tokens[token]];
+      const generated = generableTokens[place] < 0 ? 0 : sourceProbabilities[first + generableTokens[place]];
+      const probability = tokenProbability(gate, generated, attended);
       if (probability <= least) continue;
-      const isCopied = copyProbability(gate) * attended[index] >= gate * generated;
-      const { tokens } = this.copyable[index];
+      const isCopied = copyProbability(gate) * attended >= gate * generated;
       const source = tokens.reduce((best, token) =>
         attention[first + token] > attention[first + best] ? token : best,
       );
-      visitor(this.copyable[index], probability, isCopied ? source : -1);
+      visitor(copyable[place], probability, isCopied ? source : -1);
     }
   }
 }

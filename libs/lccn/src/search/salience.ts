@@ -45,3 +45,5 @@ export class Salience {
     return gain;
   }
 }
+
+export const NO_SALIENCE = { gain: (): number => 0 };

@@ -1,14 +1,21 @@
-import type { EncodedBatch, Engine, HostFeed, HostTensor, Seq2SeqProgram, StepRows } from '#tensor';
+import {
+  type EncodedBatch,
+  type Engine,
+  type HostFeed,
+  Prefix,
+  type Seq2SeqProgram,
+  type StepRows,
+} from '#tensor';
 import { isWord, type Lattice, type Token } from '#lattice';
 import type { SearchSettings } from '../config.js';
 import type { Model } from '../model-folder.js';
 import { canCopy } from '../network/decoder.js';
-import { COPY_INPUTS, searchNetwork } from '../network/graphs.js';
-import { sourcesOf, sourceTokens, tokenMask, tokenTable } from '../source-feed.js';
+import { searchNetwork } from '../network/graphs.js';
+import { sourcesOf, sourceTokens } from '../source-feed.js';
 import type { Hypothesis } from './hypothesis.js';
-import { NextTokens, shortlistId, type StepOutputs } from './next-tokens.js';
-import { ProposalRules } from './proposal-rules.js';
+import { NextTokens } from './next-tokens.js';
 import { Salience } from './salience.js';
+import { copyFeed, stepOutputs, stepSize } from './step.js';
 import { NO_RULES, SummaryRules } from './summary-rules.js';
 import { WordBeamSearch } from './word-beam.js';
 
@@ -27,27 +34,12 @@ export interface SearchRequest {
   lattice: Lattice;
   /** The text that the rules hold a summary to, when it is not the lattice's. */
   evidence?: string;
-  /** The only lines that it may write. */
+  /** For a `ProposalSearcher`, the only lines that it may write. */
   proposals?: string[];
   /** For its keyword scores: it gets no hypotheses. */
   encodeOnly?: boolean;
   /** The words that may be copied, or undefined for all. Characters always can be. */
   copyableWords?(encoded: EncodedPost): Set<string> | undefined;
-}
-
-function stepOutputs(host: Record<string, HostTensor>): StepOutputs {
-  const floatsOf = (name: string): Float32Array => host[name].data as Float32Array;
-  return {
-    topProbabilities: floatsOf('topProbabilities'),
-    topIds: host.topIds.data as Int32Array,
-    top: host.topIds.shape[1],
-    copy: host.gate && {
-      gate: floatsOf('gate'),
-      attention: floatsOf('attention'),
-      sourceProbabilities: floatsOf('sourceProbabilities'),
-      tokens: host.attention.shape[1],
-    },
-  };
 }
 
 /** Algorithm 1's line 7, for both beams of every post. */
@@ -67,12 +59,13 @@ function stepRows(searches: WordBeamSearch[]): StepRows {
 async function decode(batch: EncodedBatch, searches: WordBeamSearch[], copy: HostFeed): Promise<void> {
   while (searches.some(({ isDone }) => !isDone)) {
     const outputs = stepOutputs(await batch.step(stepRows(searches), copy));
-    let firstRow = 0;
-    for (const search of searches) {
-      const rows = search.ready.length;
-      if (!search.isDone) search.advance(outputs, firstRow);
-      firstRow += rows;
-    }
+    let row = 0;
+    for (const search of searches)
+      if (!search.isDone)
+        search.advance(
+          outputs,
+          search.ready.map(() => row++),
+        );
   }
 }
 
@@ -88,12 +81,9 @@ export class Searcher {
     const { config, vocabulary } = model;
     const { shape } = config;
     vocabulary.startOf(settings.style);
-    // The plain Transformer cannot copy what the shortlist leaves out.
-    const shortlist = Math.min(canCopy(shape) ? settings.shortlist : Infinity, shape.vocabularySize);
-    // One more than the beam, since UNK may take a place.
-    const top = Math.min(settings.beam + 1, shortlist);
-    const program = await engine.compileSeq2Seq(searchNetwork(shape, { shortlist, top }), model.weights);
-    return new Searcher({ config, vocabulary }, { ...settings, shortlist }, program);
+    const size = stepSize(shape, settings);
+    const program = await engine.compileSeq2Seq(searchNetwork(shape, size), model.weights);
+    return new Searcher({ config, vocabulary }, { ...settings, shortlist: size.shortlist }, program);
   }
 
   async search(requests: SearchRequest[]): Promise<SearchedPost[]> {
@@ -105,10 +95,12 @@ export class Searcher {
       const posts = tokens.map((tokens, post) => ({ tokens, keywordScores: batch.tokenScores[post] }));
       const words = posts.map((post, index) => requests[index].copyableWords?.(post));
       const searches = requests.map((request, post) => this.startSearch(request, posts[post]));
-      const copy = COPY_INPUTS.feed({
-        mask: tokenMask(tokens, (token, post) => !isWord(token) || (words[post]?.has(token.text) ?? true)),
-        ids: tokenTable(tokens, ({ text }) => shortlistId(text, vocabulary, this.settings.shortlist)),
-      });
+      const copy = copyFeed(
+        tokens,
+        vocabulary,
+        this.settings.shortlist,
+        (token, post) => !isWord(token) || (words[post]?.has(token.text) ?? true),
+      );
       await decode(batch, searches, copy);
       return posts.map((post, index) => ({ ...post, hypotheses: searches[index].results }));
     } finally {
@@ -117,22 +109,18 @@ export class Searcher {
   }
 
   private startSearch(
-    { lattice, evidence = lattice.text, proposals, encodeOnly }: SearchRequest,
+    { lattice, evidence = lattice.text, encodeOnly }: SearchRequest,
     { tokens, keywordScores }: EncodedPost,
   ): WordBeamSearch {
     const { settings, model } = this;
     const copyable = canCopy(model.config.shape) ? tokens : [];
     const nextTokens = new NextTokens(copyable, model.vocabulary, settings.shortlist);
-    let rules = NO_RULES;
-    if (proposals) rules = new ProposalRules(proposals);
-    else if (settings.rules) rules = new SummaryRules(evidence);
     const search = new WordBeamSearch(
-      model.vocabulary.startOf(settings.style),
+      new Prefix(model.vocabulary.startOf(settings.style)),
       nextTokens,
-      rules,
+      settings.rules ? new SummaryRules(evidence) : NO_RULES,
       new Salience(tokens, keywordScores),
-      // Every proposal is followed to its end, however unlikely.
-      proposals ? { ...settings, margin: Infinity, beam: Infinity } : settings,
+      settings,
     );
     if (encodeOnly) search.ready = [];
     return search;

@@ -10,8 +10,8 @@ const STUTTER = /[\s，,、：:；;。]{2}|[（(《〈「『【[“‘][\s，,�
 const PLAIN = /^[\w.,]+$/;
 
 export interface Rules {
-  /** A quick test, before a token is even scored. */
-  mayFollow?(text: string, addition: string): boolean;
+  /** Where they are few, all the tokens that may follow a text, with '' for its end. No other is even scored. */
+  continuations?(text: string): Set<string>;
   /** Whether `text` may be written, given that it was fine without its last `added` code units. */
   allow(text: string, added: number): boolean;
   allowEnd(text: string): boolean;

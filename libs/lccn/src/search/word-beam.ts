@@ -1,4 +1,4 @@
-import { Prefix } from '#tensor';
+import type { Prefix } from '#tensor';
 import type { SearchSettings } from '../config.js';
 import {
   averageScore,
@@ -28,10 +28,10 @@ export class WordBeamSearch {
   private fallback?: Hypothesis;
 
   constructor(
-    startId: number,
+    start: Prefix,
     private readonly nextTokens: NextTokens,
     private readonly rules: Rules,
-    private readonly salience: Salience,
+    private readonly salience: Pick<Salience, 'gain'>,
     private readonly settings: SearchSettings,
   ) {
     this.ready = [
@@ -41,7 +41,7 @@ export class WordBeamSearch {
         logProbability: 0,
         reward: 0,
         path: undefined,
-        prefix: new Prefix(startId),
+        prefix: start,
         unfed: [],
       },
     ];
@@ -57,12 +57,12 @@ export class WordBeamSearch {
     return this.finished.sort((a, b) => finalScore(b) - finalScore(a));
   }
 
-  /** `outputs` has a row for each of `ready`, from `firstRow` on. */
-  advance(outputs: StepOutputs, firstRow: number): void {
-    let live = this.select(this.candidates(outputs, firstRow, this.settings.margin));
+  /** `rows` has the row of `outputs` for each of `ready`. */
+  advance(outputs: StepOutputs, rows: number[]): void {
+    let live = this.select(this.candidates(outputs, rows, this.settings.margin));
     // The rules may have refused all that was within the margin.
     if (live.length + this.finished.length === 0)
-      live = this.select(this.candidates(outputs, firstRow, Infinity));
+      live = this.select(this.candidates(outputs, rows, Infinity));
     if (this.finished.length === 0)
       this.fallback = this.ready.find(({ text }) => text && this.rules.allowEnd(text)) ?? this.fallback;
     if (this.finished.length >= this.settings.beam) live = [];
@@ -76,16 +76,16 @@ export class WordBeamSearch {
   }
 
   /** Line 15, best first. What trails the best so far by more than `margin` is not even listed. */
-  private candidates(outputs: StepOutputs, firstRow: number, margin: number): Candidate[] {
+  private candidates(outputs: StepOutputs, rows: number[], margin: number): Candidate[] {
     const { salience, minLength, maxLength } = this.settings;
     const candidates: Candidate[] = [];
     let best = this.bestElsewhere();
-    this.ready.forEach((parent, row) => {
+    this.ready.forEach((parent, place) => {
       const expected = Math.max(best, scoreOf(parent) - LIKELY_STEP);
       // A token's reward is seldom more than `salience`.
       const least = Math.exp(expected - margin - salience - scoreOf(parent));
-      this.nextTokens.visit(outputs, firstRow + row, least, (emission, probability, copiedFrom) => {
-        if (this.rules.mayFollow?.(parent.text, emission.text) === false) return;
+      const wanted = this.rules.continuations?.(parent.text);
+      this.nextTokens.visit(outputs, rows[place], { least, wanted }, (emission, probability, copiedFrom) => {
         const length = parent.length + emission.ids.length;
         if (emission.ids.length === 0 ? length < minLength : length > maxLength) return;
         const logProbability = parent.logProbability + Math.log(probability);

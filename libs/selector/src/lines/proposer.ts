@@ -49,7 +49,7 @@ async function openFeatures(
   if (lexicon) return (window) => lexicon.featuresOf(window);
   const { name, layers } = config.bert!;
   const frozen = await readBert(bert ?? name, layers, config.shape.features);
-  const read = await openFeatureReader(engine, frozen, { int8: true });
+  const read = await openFeatureReader(engine, frozen, { int8: 'rows' });
   return async ({ lattice }) => (await read([lattice.text]))[0];
 }
 

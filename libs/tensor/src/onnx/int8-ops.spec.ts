@@ -7,7 +7,7 @@ it('8-bit products are within 2% of exact ones in every row, beside a huge row t
   x.data = x.data.map((_, cell) => normal(random) * (cell < 64 ? 1000 : 1));
   const engine = await openEngine({ engine: 'onnx', device: 'cpu', threads: 1 });
   const run = async (int8) => (await (await engine.compile(graph, weights, { int8 })).run({ x })).host.y.data;
-  const [exact, rounded] = [await run(false), await run(true)];
+  const [exact, rounded] = [await run(undefined), await run('rows')];
   for (const row of [0, 1, 2]) {
     const cells = Array.from({ length: 32 }, (_, column) => row * 32 + column);
     const error = Math.hypot(...cells.map((cell) => rounded[cell] - exact[cell]));

@@ -1,5 +1,5 @@
 import type { WeightSpec } from '../ops.js';
-import { floats, type FloatTensor } from '../tensors.js';
+import { floats, type FloatTensor, sizeOf } from '../tensors.js';
 import { DataType } from './onnx-graph.js';
 import { OnnxOps } from './onnx-ops.js';
 
@@ -23,12 +23,21 @@ function quantize({ data, shape: [outputs, inputs] }: FloatTensor): {
   return { cells, scales };
 }
 
-type QuantizedRows = Record<'bytes' | 'zero' | 'steps', string>;
+/** A smaller product gains less than rounding its input costs. */
+const FEWEST_WEIGHTS = 2048;
+
+/** x as bytes, less `zero`, times `scale` and, where each row has its own, times `steps`. */
+interface Quantized {
+  bytes: string;
+  scale: string;
+  zero: string;
+  steps?: string;
+}
 
 /** Multiplies by weights in 8-bit integers. */
-export class Int8Ops extends OnnxOps {
+class Int8Ops extends OnnxOps {
   private readonly specs = new Map<string, WeightSpec>();
-  private readonly inputs = new Map<string, QuantizedRows>();
+  private readonly inputs = new Map<string, Quantized>();
 
   override weight(spec: WeightSpec): string {
     const value = super.weight(spec);
@@ -38,28 +47,40 @@ export class Int8Ops extends OnnxOps {
 
   override linear(x: string, weight: string, bias?: string): string {
     const { graph } = this;
-    const spec = this.specs.get(weight)!;
+    const spec = this.specs.get(weight);
+    if (!spec || sizeOf(spec.shape) < FEWEST_WEIGHTS) return super.linear(x, weight, bias);
     const { cells, scales } = quantize(this.loadWeight(spec));
-    const { bytes, zero, steps } = this.inputs.get(x) ?? this.quantizeRows(x);
+    if (!this.inputs.has(x)) this.inputs.set(x, this.quantizeInput(x));
+    const { bytes, scale, zero, steps } = this.inputs.get(x)!;
     const whole = graph.initializer(DataType.INT8, cells, spec.shape.toReversed());
-    const sums = graph.node('Cast', [graph.node('MatMulInteger', [bytes, whole, zero])], {
-      to: DataType.FLOAT,
-    });
-    const product = this.multiply(this.multiply(sums, graph.constant(scales)), steps);
+    const inputs = [bytes, whole, scale, graph.constant(scales), zero];
+    if (!steps) return graph.fusedNode('MatMulIntegerToFloat', bias ? [...inputs, '', bias] : inputs);
+    const product = this.multiply(graph.fusedNode('MatMulIntegerToFloat', inputs), steps);
     return bias ? this.add(product, bias) : product;
   }
 
-  /** Each row has its own step: with one for all, BERT's few huge rows would leave the others no digits. */
-  private quantizeRows(x: string): QuantizedRows {
+  protected quantizeInput(x: string): Quantized {
+    const [bytes, scale, zero] = this.graph.nodeWithOutputs('DynamicQuantizeLinear', [x], 3);
+    return { bytes, scale, zero };
+  }
+}
+
+class Int8RowOps extends Int8Ops {
+  protected override quantizeInput(x: string): Quantized {
     const { graph } = this;
     const largest = graph.node('ReduceMax', [graph.node('Abs', [x]), graph.integers([-1])]);
     const steps = this.add(this.scale(largest, 1 / 127), graph.constant(floats([], Number.EPSILON)));
-    const zero = graph.initializer(DataType.UINT8, Uint8Array.of(128), []);
-    const bytes = graph.node('QuantizeLinear', [
-      graph.node('Div', [x, steps]),
+    const [scale, zero] = [
       graph.constant(floats([], 1)),
+      graph.initializer(DataType.UINT8, Uint8Array.of(128), []),
+    ];
+    return {
+      bytes: graph.node('QuantizeLinear', [graph.node('Div', [x, steps]), scale, zero]),
+      scale,
       zero,
-    ]);
-    return this.inputs.set(x, { bytes, zero, steps }).get(x)!;
+      steps,
+    };
   }
 }
+
+export const INT8_OPS = { tensor: Int8Ops, rows: Int8RowOps };

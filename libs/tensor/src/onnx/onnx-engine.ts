@@ -3,8 +3,9 @@ import type { Device, Engine, EngineSettings, Feed, Outputs, ResidentTensor } fr
 import { weightFor } from '../ops.js';
 import { compilePadded } from '../seq2seq/padded-batch.js';
 import { compileRagged } from '../seq2seq/ragged-batch.js';
+import { compileTrees } from '../seq2seq/trees.js';
 import { freeNow, type HostTensor } from '../tensors.js';
-import { Int8Ops } from './int8-ops.js';
+import { INT8_OPS } from './int8-ops.js';
 import { OnnxGraph } from './onnx-graph.js';
 import { OnnxOps } from './onnx-ops.js';
 
@@ -67,9 +68,12 @@ export function openOnnxEngine(settings: EngineSettings): Engine {
     compileSeq2Seq(network, weights) {
       return (settings.device === 'cpu' ? compileRagged : compilePadded)(this, network, weights);
     },
+    compileTrees(network, weights) {
+      return compileTrees(this, network, weights, { alone: settings.device === 'cpu' });
+    },
     async compile(graph, weights, { isResident = () => false, int8 } = {}) {
       const onnx = new OnnxGraph();
-      const Recorder = int8 && settings.device === 'cpu' ? Int8Ops : OnnxOps;
+      const Recorder = int8 && settings.device === 'cpu' ? INT8_OPS[int8] : OnnxOps;
       const outputs = graph(new Recorder(onnx, (spec) => weightFor(weights, spec)));
       const session = await createSession(
         onnx.serialize(outputs),

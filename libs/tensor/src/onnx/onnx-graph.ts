@@ -4,6 +4,7 @@ import type { HostTensor } from '../tensors.js';
 const { ModelProto, TensorProto, AttributeProto } = proto.onnx;
 export const { DataType } = TensorProto;
 const OPSET = 20;
+const RUNTIME_DOMAIN = 'com.microsoft';
 const IR_VERSION = 9;
 
 /** A plain number is an integer; a real one is `{ float }`. */
@@ -42,6 +43,13 @@ export class OnnxGraph {
     return this.nodeWithOutputs(opType, inputs, 1, attributes)[0];
   }
 
+  /** An operator of ONNX Runtime's own. */
+  fusedNode(opType: string, inputs: string[]): string {
+    const output = this.node(opType, inputs);
+    this.nodes.at(-1)!.domain = RUNTIME_DOMAIN;
+    return output;
+  }
+
   nodeWithOutputs(opType: string, input: string[], count: number, attributes: Attributes = {}): string[] {
     const name = `${opType}_${this.nodes.length}`;
     const output = Array.from({ length: count }, (_, index) => `${name}_${index}`);
@@ -62,7 +70,10 @@ export class OnnxGraph {
     const read = new Set(this.nodes.flatMap(({ input }) => input!));
     return ModelProto.encode({
       irVersion: IR_VERSION,
-      opsetImport: [{ domain: '', version: OPSET }],
+      opsetImport: [
+        { domain: '', version: OPSET },
+        { domain: RUNTIME_DOMAIN, version: 1 },
+      ],
       graph: {
         name: 'zhaiyao',
         node: this.nodes.map((node) => ({

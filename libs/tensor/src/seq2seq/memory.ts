@@ -45,3 +45,6 @@ export const stateIn = <T>(outputs: Record<string, T>, name: string): KeysAndVal
 /** State outputs, under the names that `readState` reads. */
 export const asNextInputs = <T>(outputs: Record<string, T>): Record<string, T> =>
   Object.fromEntries(Object.entries(outputs).map(([name, tensor]) => [name.slice(NEXT.length), tensor]));
+
+/** What `Seq2Seq.embed` gave, for a graph that starts from there. */
+export const EMBEDDED_INPUTS = new Inputs('embedded', { tokens: floatInput(3) });

@@ -1,17 +1,14 @@
 import type { GraphCompiler } from '../engine.js';
 import { declaredWeights } from '../initial-weights.js';
-import { floatInput, Inputs } from '../inputs.js';
 import type { Graph } from '../ops.js';
 import { PackedSource } from '../simd/packed-source.js';
 import { SimdOps } from '../simd/simd-ops.js';
 import { type FloatTensor, freeNow, type HostTensor, type Weights } from '../tensors.js';
-import { stateIn, stateOutputs } from './memory.js';
+import { EMBEDDED_INPUTS, stateIn, stateOutputs } from './memory.js';
 import { stepGraph } from './padded-graphs.js';
 import { RaggedAttention, type RaggedState } from './ragged-attention.js';
 import type { EncodedBatch, Seq2Seq, Seq2SeqProgram } from './seq2seq.js';
 import { ROW_INPUTS, rowFeed } from './step-rows.js';
-
-const EMBEDDED_INPUTS = new Inputs('embedded', { tokens: floatInput(3) });
 
 const encodeOneGraph =
   (network: Seq2Seq): Graph =>
@@ -32,7 +29,7 @@ export async function compileRagged(
 ): Promise<Seq2SeqProgram> {
   const { width, heads, selfAttentions, sourceAttentions } = network;
   const embedder = await compiler.compile((ops) => ({ tokens: network.embed(ops) }), weights);
-  const encoder = await compiler.compile(encodeOneGraph(network), weights);
+  const encoder = await compiler.compile(encodeOneGraph(network), weights, { int8: 'tensor' });
   const ops = new SimdOps(weights);
   // A damaged model must fail here, and not at a post, which would take the blame.
   for (const spec of declaredWeights(stepGraph(network))) ops.weight(spec);

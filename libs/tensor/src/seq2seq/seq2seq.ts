@@ -3,6 +3,7 @@ import type { HostFeed } from '../inputs.js';
 import type { Ops, RowOps } from '../ops.js';
 import type { HostTensor } from '../tensors.js';
 import type { Memory } from './memory.js';
+import type { Prefix } from './prefix.js';
 import type { RowInputs, RowSet, StepRows } from './step-rows.js';
 
 /** One head over each row's own source, in the steps of its equations. The back end chooses the layout between them. */
@@ -57,4 +58,19 @@ export interface EncodedBatch {
 
 export interface Seq2SeqProgram {
   encode(sources: Sources): Promise<EncodedBatch>;
+}
+
+export interface DecodedTree {
+  tokenScores: Float32Array;
+  /** The decoder's, in which each prefix has its `row`. */
+  outputs: Record<string, HostTensor>;
+}
+
+export interface TreeProgram {
+  /** `trees` has each sequence's prefixes, parents first. `feedOf` gives the decoder's own inputs for some sequences. */
+  decode(
+    sources: Sources,
+    trees: Prefix[][],
+    feedOf: (sequences: number[]) => HostFeed,
+  ): Promise<DecodedTree[]>;
 }

@@ -2,6 +2,7 @@ import type { Engine, EngineSettings, Outputs } from '../engine.js';
 import { declaredWeights } from '../initial-weights.js';
 import { weightFor } from '../ops.js';
 import { compilePadded } from '../seq2seq/padded-batch.js';
+import { compileTrees } from '../seq2seq/trees.js';
 import type { HostTensor } from '../tensors.js';
 import { loadTensorflow } from './tensorflow.js';
 import { TfjsOps } from './tfjs-ops.js';
@@ -11,6 +12,9 @@ export function openTfjsEngine(settings: EngineSettings): Engine {
   return {
     compileSeq2Seq(network, weights) {
       return compilePadded(this, network, weights);
+    },
+    compileTrees(network, weights) {
+      return compileTrees(this, network, weights, { alone: false });
     },
     compile(graph, weights, { isResident = () => false } = {}) {
       const tensors = new Map(
