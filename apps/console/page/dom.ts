@@ -35,3 +35,24 @@ export const placeholders = (count: number): HTMLElement[] =>
   Array.from({ length: count }, () =>
     element('div.placeholder', { ariaHidden: 'true' }, element('i'), element('i')),
   );
+
+/** Names an element, so that `keepingPlace` finds it again after a redraw. */
+export function keyed<Node extends HTMLElement>(key: string | number, node: Node): Node {
+  node.dataset.key = String(key);
+  return node;
+}
+
+export function fill(parent: HTMLElement, ...children: Child[]): void {
+  parent.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
+}
+
+/** A link to a post, unless its scheme could run a script. */
+export const outsideLink = (url: string | null, words: string): Child =>
+  url && /^https?:\/\//i.test(url) && element('a', { href: url, target: '_blank', rel: 'noreferrer' }, words);
+
+/** Runs one job at a time for a control. A disabled button would lose the keyboard's focus. */
+export async function whileBusy(control: HTMLElement, job: () => Promise<void>): Promise<void> {
+  if (control.ariaDisabled === 'true') return;
+  control.ariaDisabled = 'true';
+  await job().finally(() => (control.ariaDisabled = null));
+}

@@ -1,8 +1,8 @@
-import type { Item, Piece, Preview } from '../src/answers.js';
-import { button, type Child, element } from './dom.js';
-import { searchFor } from './filter.js';
-import { text } from './language.js';
-import type { TextKey } from './texts.js';
+import type { Item, Piece, Preview } from '../../src/answers.js';
+import { button, type Child, element } from '../dom.js';
+import { narrowBy, quoted } from '../filter.js';
+import { text } from '../language.js';
+import type { TextKey } from '../texts/index.js';
 
 const TINTS = 4;
 
@@ -69,9 +69,9 @@ const fact = (name: TextKey, ...values: Child[]): Child =>
 
 /** A summary beside its post, each word traced to where it came from. */
 export function trace(item: Item | Preview, ...links: Child[]): HTMLElement {
-  const keywords = item.keywords.map((word) => button('.chip', () => searchFor({ q: word }), word));
+  const keywords = item.keywords.map((word) => button('.chip', () => narrowBy(quoted(word)), word));
   const hashtags = item.hashtags.map((hashtag) =>
-    button('.tag', () => searchFor({ hashtag }), `#${hashtag}`),
+    button('.tag', () => narrowBy(`#${hashtag}#`), `#${hashtag}`),
   );
   const legend = element(
     'p.legend',
@@ -94,16 +94,26 @@ export function trace(item: Item | Preview, ...links: Child[]): HTMLElement {
     item.summary
       ? element('p.pieces', { lang: 'zh' }, ...item.pieces.map(pieceNode))
       : element('p.legend', {}, text('skipped')),
-    item.summary && legend,
+    item.summary && (item.method === 'lccn' ? legend : element('p.legend', {}, text('verbatimNote'))),
     item.cut && item.summary && element('p.legend.cut', {}, text('cut')),
     element('blockquote', { lang: 'zh', ariaLabel: text('post') }, ...markedPost(item.text, item.pieces)),
     element('p.links', {}, ...links),
   );
-  // A card has its badges for these.
+  // A card has its badges for the kind and the tone.
   const labels =
     'lattice' in item
       ? [fact('kind', item.kind && text(item.kind)), fact('tone', item.tone && text(item.tone))]
-      : [];
+      : [
+          fact(
+            'author',
+            item.author && button('.tag', () => narrowBy(`author:${quoted(item.author!)}`), item.author),
+          ),
+          fact(
+            'source',
+            button('.tag', () => narrowBy(`source:${quoted(item.source)}`), item.source),
+          ),
+          fact('extra', item.extra && element('code', {}, JSON.stringify(item.extra))),
+        ];
   const facts = element(
     'dl.facts',
     {},
@@ -111,7 +121,7 @@ export function trace(item: Item | Preview, ...links: Child[]): HTMLElement {
     ...labels,
     fact('keywords', ...keywords),
     fact('hashtags', ...hashtags),
-    fact('model', element('code', {}, item.model_version)),
+    item.method === 'lccn' && fact('model', element('code', {}, item.model_version)),
   );
   return linkPieces(element('div.trace', {}, traced, facts));
 }

@@ -1,5 +1,5 @@
-import type { Piece, Preview } from '../src/answers.js';
-import { element } from './dom.js';
+import type { Piece, Preview } from '../../src/answers.js';
+import { element } from '../dom.js';
 
 type Lattice = Preview['lattice'];
 

@@ -1,0 +1,48 @@
+export const SEARCH_TEXTS = {
+  tips: ['搜索语法', 'Search tips'],
+  tipAll: ['同时包含两个词', 'both words'],
+  tipAny: ['包含任一个词', 'either word'],
+  tipNot: ['不包含某词', 'without a word'],
+  tipPhrase: ['完整的短语', 'a whole phrase'],
+  tipGroup: ['用括号组合', 'brackets group'],
+  tipHashtag: ['某个话题', 'a hashtag'],
+  tipAuthor: ['某位作者', 'an author'],
+  tipSource: ['某个来源', 'a source'],
+  tipKind: ['或 opinion（观点）、advert（广告）、chatter（闲聊）', 'or opinion, advert, chatter'],
+  tipTone: ['或 positive（正面）、neutral（中性）', 'or positive, neutral'],
+  searchInstead: ['改为搜索', 'Search instead for'],
+  wordsChip: ['包含：{}', 'With: {}'],
+  hashtagChip: ['话题：{}', 'Hashtag: {}'],
+  storyChip: ['事件 {} 的帖子', 'Posts of story {}'],
+  kindChip: ['类型：{}', 'Kind: {}'],
+  excludedChip: ['排除类型：{}', 'Not of kind: {}'],
+  toneChip: ['倾向：{}', 'Tone: {}'],
+
+  badQuery: ['搜索式有误', 'The query cannot be read'],
+  // By the codes of a query's faults.
+  empty: ['这里没有可搜索的内容。', 'There is nothing to search for here.'],
+  too_long: ['搜索式最多 500 个字符。', 'A query may have 500 characters.'],
+  too_many_terms: ['搜索式最多 50 个条件。', 'A query may have 50 terms.'],
+  too_deep: ['括号和减号最多嵌套 10 层。', 'Brackets and minus signs may be nested 10 deep.'],
+  bad_character: ['搜索式含有控制字符或残缺的字符。', 'The query holds a control character or a broken one.'],
+  unclosed_quote: ['这个引号没有闭合。', 'This quotation mark is never closed.'],
+  unclosed_bracket: ['这个括号没有闭合。', 'This bracket is never closed.'],
+  unopened_bracket: ['这个括号缺少对应的左括号。', 'This bracket closes nothing.'],
+  missing_term: [
+    '它的旁边缺少关键词。要搜索它本身，请加上引号。',
+    'This lacks a word to apply to. To search for it, put it in quotes.',
+  ],
+  missing_value: ['冒号后面要紧跟内容，不能有空格。', 'A value must follow the colon, with no space.'],
+  unknown_field: [
+    '可用的字段是 author:、source:、kind: 和 tone:。要搜索它本身，请加上引号。',
+    'The fields are author:, source:, kind: and tone:. To search for this, put it in quotes.',
+  ],
+  unknown_kind: [
+    '类型只有 news（新闻）、opinion（观点）、advert（广告）和 chatter（闲聊）。',
+    'The kinds are news, opinion, advert and chatter.',
+  ],
+  unknown_tone: [
+    '倾向只有 positive（正面）、neutral（中性）和 negative（负面）。',
+    'The tones are positive, neutral and negative.',
+  ],
+} as const;
