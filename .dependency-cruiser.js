@@ -6,6 +6,7 @@ const MODEL = {
   lattice: [],
   workers: [],
   truth: ['lattice', 'posts'],
+  stories: ['posts', 'truth'],
   lccn: ['lattice', 'tensor'],
   selector: ['lattice', 'posts', 'tensor', 'truth'],
   summarize: ['lattice', 'lccn', 'posts', 'selector', 'tensor', 'truth', 'workers'],
@@ -15,7 +16,7 @@ const SERVICE = {
   bus: [],
   reports: ['contracts'],
   'embedded-db': [],
-  store: ['contracts', 'embedded-db', 'posts', 'summarize'],
+  store: ['contracts', 'embedded-db', 'posts', 'stories', 'summarize'],
   platform: ['bus', 'contracts', 'posts', 'store', 'workers'],
   pipeline: ['bus', 'contracts', 'platform', 'posts', 'reports', 'store', 'summarize', 'workers'],
 };

@@ -33,7 +33,15 @@ export const summarizedSchema = z.object({
   items: z.array(
     rowSchema
       .omit({ post_id: true, summarized_at: true, selector: true, search: true, fingerprint: true })
-      .omit({ seq: true, replay_id: true, reposts: true, comments: true, likes: true, extra: true })
+      .omit({
+        seq: true,
+        replay_id: true,
+        reposts: true,
+        comments: true,
+        likes: true,
+        extra: true,
+        story_id: true,
+      })
       .extend({ id: z.string() }),
   ),
 });

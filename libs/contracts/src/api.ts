@@ -153,6 +153,7 @@ export const statusSchema = z.object({
   lost: count.describe('Messages that Kafka deleted before their stage had finished with them'),
   lag: lagSchema.describe('Live messages that wait for each stage; null while the bus cannot be reached'),
   replay_lag: lagSchema,
+  monitor_lag: count.describe('Stored changes that the monitor has not seen, for stories and watches'),
   summaries_lag: count.nullable().describe('Changes that wait for the summaries topic; null without Kafka'),
   topics: z.array(topicSchema).describe("The stages' topics on Kafka"),
   replays: z.array(replaySchema).describe('Replays that are neither done nor cancelled'),

@@ -74,3 +74,6 @@ export const storyDetailSchema = storyItemSchema.extend({
     .describe('Buckets that hold a post'),
 });
 export type StoryDetail = z.infer<typeof storyDetailSchema>;
+
+/** The name of the monitor's cursor. */
+export const MONITOR_FOLLOWER = 'monitor';

@@ -34,6 +34,7 @@ export const rowSchema = z.object({
   comments: z.int().nullable(),
   likes: z.int().nullable(),
   extra: z.record(z.string(), z.unknown()).nullable().describe("The sender's own fields"),
+  story_id: z.int().nullable().describe('Null until the monitor has seen the post'),
 });
 
 export const itemSchema = rowSchema.extend({

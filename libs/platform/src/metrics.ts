@@ -21,6 +21,7 @@ export class Metrics {
   ]);
   readonly lost = this.gauge('lost_messages', 'Messages that Kafka deleted unread, ever', []);
   readonly busFaults = this.gauge('bus_faults', 'Faults of topics, or a restore to mend: see /v1/status', []);
+  readonly monitorLag = this.gauge('monitor_lag_rows', 'Stored changes that the monitor has not seen', []);
   readonly ready = this.gauge('ready', '1 while /readyz answers 200', []);
   readonly stalled = this.gauge(
     'stage_stalled',

@@ -19,3 +19,6 @@ export * from './follower.repository.js';
 export * from './history.repository.js';
 export * from './ledger.repository.js';
 export * from './summaries-topic.repository.js';
+export type * from './stories/members.js';
+export * from './stories/stored-index.js';
+export * from './stories/story.repository.js';

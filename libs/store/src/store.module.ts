@@ -13,6 +13,7 @@ import { PostRepository } from './post.repository.js';
 import { ReplayRepository } from './replay.repository.js';
 import { SearchRepository } from './search/search.repository.js';
 import { SummariesTopicRepository } from './summaries-topic.repository.js';
+import { StoryRepository } from './stories/story.repository.js';
 import { SummaryRepository } from './summary.repository.js';
 
 const REPOSITORIES = [
@@ -27,6 +28,7 @@ const REPOSITORIES = [
   ReplayRepository,
   SearchRepository,
   SummariesTopicRepository,
+  StoryRepository,
   SummaryRepository,
 ];
 

@@ -2,3 +2,4 @@ export { Guards } from './guards.js';
 export * from './line.js';
 export type { Risks } from './risks.js';
 export { allowsTitle, frameOfWhole } from './titles.js';
+export { denies } from './denies.js';

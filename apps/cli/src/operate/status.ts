@@ -13,7 +13,10 @@ export async function printStatus(settings: ServerAddress & { json: boolean }): 
     const stages = Object.keys(lag) as (keyof typeof lag)[];
     printTable(
       ['stage', 'lag', 'replay lag'],
-      stages.map((stage) => [stage, lag[stage], replayLag?.[stage] ?? '?']),
+      [
+        ...stages.map((stage) => [stage, lag[stage], replayLag?.[stage] ?? '?']),
+        ['monitor', status.monitor_lag, ''],
+      ],
     );
   } else console.log('The lag is unknown: the bus does not answer.');
 

@@ -25,6 +25,7 @@ const FIELDS: (keyof Item)[] = [
   'comments',
   'likes',
   'extra',
+  'story_id',
 ];
 
 export const EXPORTED = [...FIELDS, 'beijing_time'];

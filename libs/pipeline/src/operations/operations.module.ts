@@ -5,6 +5,7 @@ import { PostStateController } from './post-state.controller.js';
 import { ReplaysController } from './replays.controller.js';
 import { StatusController } from './status.controller.js';
 import { StatusService } from './status.service.js';
+import { StoriesController } from './stories.controller.js';
 
 /** The operators' routes, which every process serves. */
 @Module({
@@ -14,6 +15,7 @@ import { StatusService } from './status.service.js';
     DeletionsController,
     DeadLettersController,
     ReplaysController,
+    StoriesController,
   ],
   providers: [StatusService],
   exports: [StatusService],

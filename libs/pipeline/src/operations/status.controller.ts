@@ -57,9 +57,10 @@ export class StatusController {
   @ApiOperation({ summary: 'Prometheus metrics' })
   @ApiProduces('text/plain')
   async scrape(): Promise<string> {
-    const [faults, bus, ...lags] = await Promise.all([
+    const [faults, bus, monitorLag, ...lags] = await Promise.all([
       this.faults(),
       within(SCRAPE_TIMEOUT_MS, this.statuses.busStatus()).catch(() => undefined),
+      within(SCRAPE_TIMEOUT_MS, this.statuses.monitorLag()).catch(() => undefined),
       ...LANES.map((lane) => this.statuses.lagIfKnown(lane)),
     ]);
     this.metrics.ready.set(Number(Object.keys(faults).length === 0));
@@ -67,6 +68,7 @@ export class StatusController {
       this.metrics.lost.set(bus.lost);
       this.metrics.busFaults.set(Object.keys(bus.faults).length);
     }
+    if (monitorLag !== undefined) this.metrics.monitorLag.set(monitorLag);
     const stalled = this.stages.allFaults();
     for (const stage of STAGES) this.metrics.stalled.set({ stage }, Number(stage in stalled));
     this.metrics.lag.reset();

@@ -1,6 +1,14 @@
 import { Inject, Injectable, ServiceUnavailableException } from '@nestjs/common';
 import type { Bus } from '#bus';
-import { groupOf, INPUT_TOPICS, type Lane, type Stage, STAGES, type Status } from '#contracts';
+import {
+  groupOf,
+  INPUT_TOPICS,
+  type Lane,
+  MONITOR_FOLLOWER,
+  type Stage,
+  STAGES,
+  type Status,
+} from '#contracts';
 import { BUS, Health, messageOf, within } from '#platform';
 import {
   FeedRepository,
@@ -39,16 +47,20 @@ export class StatusService {
       this.replays.unfinished(),
       this.feeds.health(),
       this.busStatus(),
+      this.monitorLag(),
     ]);
-    const [counts, replays, feeds, bus] = await within(DATABASE_TIMEOUT_MS, reading).catch((error) => {
-      throw new ServiceUnavailableException(`the database cannot be read: ${messageOf(error)}`);
-    });
+    const [counts, replays, feeds, bus, monitorLag] = await within(DATABASE_TIMEOUT_MS, reading).catch(
+      (error) => {
+        throw new ServiceUnavailableException(`the database cannot be read: ${messageOf(error)}`);
+      },
+    );
     return {
       deployment: this.bus.deployment,
       ...counts,
       ...bus,
       lag,
       replay_lag: replayLag,
+      monitor_lag: monitorLag,
       replays,
       feeds,
       faults: { ...bus.faults, ...this.stages.allFaults(), ...this.health.ownFaults() },
@@ -75,6 +87,10 @@ export class StatusService {
       })),
       faults: { ...faults, ...(gaps.length > 0 && { restore: gaps.map(adviceOn).join('. ') }) },
     };
+  }
+
+  monitorLag(): Promise<number> {
+    return this.followers.lag(MONITOR_FOLLOWER);
   }
 
   /** Asks in the order of the stages, so that a post that moves on meanwhile is not missed. */

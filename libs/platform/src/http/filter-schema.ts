@@ -48,6 +48,11 @@ const words = storableText
   .refine((all) => all.length <= MOST_WORDS, `at most ${MOST_WORDS} words`);
 const hashtag = storableText.max(200).transform((text) => text.replace(/^#|#$/g, ''));
 
+export const storyIdSchema = z
+  .string()
+  .refine((text) => /^[1-9]\d*$/.test(text) && Number(text) < 2 ** 31, 'expected the number of a story')
+  .transform(Number);
+
 /** The parameters that choose posts, on every route that reads them. */
 export const filterSchema = z.object({
   q: optionalParameter(
@@ -63,6 +68,7 @@ export const filterSchema = z.object({
   from: optionalParameter(time, 'Posts from this time on. Beijing time unless it has a zone'),
   to: optionalParameter(time, 'Posts before this time'),
   fingerprint: optionalParameter(storableText.max(200), 'The posts of one group of copies'),
+  story_id: optionalParameter(storyIdSchema, 'The posts of one story'),
   kind: someOf(KINDS, 'Only posts of these kinds'),
   exclude_kind: someOf(KINDS, 'All posts, those without a kind too, but for these kinds'),
   tone: someOf(TONES, 'Only posts in these tones'),

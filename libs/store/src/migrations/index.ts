@@ -5,6 +5,7 @@ import { UniqueReplays } from './004-unique-replays.js';
 import { Records } from './005-records.js';
 import { Kafka } from './006-kafka.js';
 import { FeedSources } from './008-feed-sources.js';
+import { Stories } from './009-stories.js';
 import { FoldedNames } from './011-folded-names.js';
 
 export const MIGRATIONS = [
@@ -15,5 +16,6 @@ export const MIGRATIONS = [
   Records,
   Kafka,
   FeedSources,
+  Stories,
   FoldedNames,
 ];

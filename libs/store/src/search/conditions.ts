@@ -1,4 +1,5 @@
 import { searchTerms } from '../search-terms.js';
+import { presentStory, rowsOfStory, storyOfRow } from '../stories/present-story.js';
 import type { Filter } from './filter.js';
 import type { Parameters } from './parameters.js';
 import { queryNarrowing, queryTest } from './query-conditions.js';
@@ -23,6 +24,8 @@ export function rowTests(filter: Filter, row: string, parameters: Parameters): s
   if (tone) tests.push(`${row}.tone = any (${parameters.add(tone, 'text[]')})`);
   if (fingerprint) tests.push(`${row}.fingerprint = ${parameters.add(fingerprint, 'text')}`);
   if (hashtag) tests.push(`${parameters.add(hashtag, 'text')} = any (${row}.hashtags)`);
+  if (filter.story_id)
+    tests.push(`${storyOfRow(row)} = ${presentStory(parameters.add(filter.story_id, 'integer'))}`);
   if (q.length > 0) tests.push(`${row}.terms @> ${parameters.add(termsOf(filter), 'integer[]')}`);
   for (const word of q) {
     tests.push(
@@ -37,12 +40,15 @@ export function rowTests(filter: Filter, row: string, parameters: Parameters): s
 export const opaque = (tests: string[]): string[] =>
   tests.length > 0 ? [`case when ${all(tests)} then true else false end`] : [];
 
-/** Conditions that the indexes of words, hashtags and authors answer, and that every matching row meets. */
+/** Conditions that the indexes of words, hashtags, authors and stories answer, and that every matching row meets. */
 export function narrowing(filter: Filter, row: string, parameters: Parameters): string[] {
   const terms = termsOf(filter);
   const ofQuery = filter.query && queryNarrowing(filter.query, row, parameters);
   return [
     ...(terms.length > 0 ? [`${row}.terms @> ${parameters.add(terms, 'integer[]')}`] : []),
     ...(ofQuery ? [ofQuery] : []),
+    ...(filter.story_id
+      ? [`${row}.seq = any (${rowsOfStory(parameters.add(filter.story_id, 'integer'))})`]
+      : []),
   ];
 }

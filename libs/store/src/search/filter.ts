@@ -8,6 +8,7 @@ export interface Filter {
   from?: Date;
   to?: Date;
   fingerprint?: string;
+  story_id?: number;
   kind?: string[];
   exclude_kind?: string[];
   tone?: string[];

@@ -2,17 +2,18 @@ import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { type Item, type PostKey, type Revisions, rowSchema, type Trends } from '#contracts';
 import { cancellable, type Read } from '../cancellable.js';
+import { storyOfRow } from '../stories/present-story.js';
 import { all, inRange, narrowing, opaque, rowTests } from './conditions.js';
 import type { Filter, Search, TimelinePosition } from './filter.js';
 import { Parameters } from './parameters.js';
 
 /** Up to this many posts with a search's terms are sorted. With more, walking the timeline fills a page sooner. */
 const MOST_CANDIDATES = 2000;
-const MOST_COUNTED_POSTS = 100_000;
+export const MOST_COUNTED_POSTS = 100_000;
 const MOST_REVISIONS = 20;
-const MOST_BUCKETS = 60;
+export const MOST_BUCKETS = 60;
 const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];
-const BUCKET_SECONDS = [
+export const BUCKET_SECONDS = [
   MINUTE,
   5 * MINUTE,
   15 * MINUTE,
@@ -28,6 +29,7 @@ const BUCKET_SECONDS = [
 // As in the views, a row that was stored without a title has its summary for one.
 const EXPRESSIONS: Record<string, string> = {
   title: 'coalesce(s.title, s.summary)',
+  story_id: storyOfRow('s'),
   // pg would give a bigint as a string.
   ...Object.fromEntries(['seq', 'reposts', 'comments', 'likes'].map((name) => [name, `s.${name}::float8`])),
 };
