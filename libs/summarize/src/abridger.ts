@@ -11,7 +11,7 @@ import {
   windowsOf,
 } from '#selector';
 import type { Engine } from '#tensor';
-import { Guards, type Line, textOf } from '#truth';
+import { Guards, isStub, type Line, textOf } from '#truth';
 import { selectorFolder } from './models.js';
 import { framed, stretchPieces } from './pieces.js';
 import { hasEnoughChinese } from './prepare-post.js';
@@ -48,7 +48,8 @@ async function linesOf(
     score: Number(score.toFixed(3)),
   });
   const cut = window.end - window.start < characters.length;
-  const ranked = await rankLines(reading, window, guards);
+  const tells = (line: Line): boolean => !isStub(textOf(line, characters));
+  const ranked = (await rankLines(reading, window, guards)).filter(({ line }) => tells(line));
   if (ranked.length > 0) {
     const close = ranked
       .slice(0, PROPOSED.lines)
@@ -57,7 +58,9 @@ async function linesOf(
     return { lines, cut, lattice: window.lattice, offsets: offsets.slice(window.start, window.end) };
   }
   // Every sound line needs words from beyond the window, so the summarizer is given that line to read.
-  const [line] = guards.soundClauses(window.start, window.end, MAX_LINE_LENGTH);
+  const own = guards.soundClauses(window.start, window.end, MAX_LINE_LENGTH);
+  const later = guards.soundClauses(window.end, characters.length, MAX_LINE_LENGTH);
+  const line = own.find(tells) ?? later.find((one) => tells(one) && !guards.breach(one)) ?? own[0];
   const places = line.flatMap(({ start, end }) => Array.from({ length: end - start }, (_, at) => start + at));
   const lattice = { text: places.map((at) => characters[at]).join(''), words: [] };
   return { lines: [propose(line, 0)], cut: true, lattice, offsets: places.map((at) => offsets[at]) };

@@ -77,6 +77,15 @@ describe('finds the news', () => {
   });
 });
 
+it('does not stop at a date when the post goes on to deny all of its opening', async () => {
+  const story =
+    '位于青禾市东郊工业园区的北岭食品加工厂把全部过期原料重新包装后卖给了周边的几十所学校和幼儿园。';
+  const { summary } = await one(
+    `11月26日，${story.repeat(3)}市场监管局连夜调查并走访了全部相关学校之后郑重表示上述说法不实。该厂今天照常生产。`,
+  );
+  expect(summary).toMatch(/不实|照常/);
+});
+
 describe('the title', () => {
   it.each([[`【地铁12号线9月28日开通】${NEWS}`], [{ text: NEWS, headline: '地铁12号线9月28日开通' }]])(
     "is the author's headline where that tells the news",

@@ -8,6 +8,12 @@ const MOST_CLAUSES = 24;
 const MOST_CUTS = 40;
 const IDEAL_LENGTH = 24;
 
+const FILLER =
+  /[\d\P{L}年月日号时点分]|[今昨前近][天晚早期]?|当地时间|[上下中]午|据|网友|记者|反映|表示|获悉|报道|消息/gu;
+
+/** 8月14日 or 近日，网友反映: true, and of no use. */
+export const isStub = (text: string): boolean => text.replace(FILLER, '').length < 3;
+
 /** The clauses of a range that have letters, cut to it. */
 export function clausesIn(prose: Prose, { start, end }: Span): Clause[] {
   const clauses: Clause[] = [];

@@ -1,3 +1,4 @@
+export { isStub } from './fallback.js';
 export { Guards } from './guards.js';
 export * from './line.js';
 export type { Risks } from './risks.js';

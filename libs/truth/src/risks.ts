@@ -1,6 +1,6 @@
 import type { Draft } from './draft.js';
 import type { Stretch } from './line.js';
-import { hasLetter, isAnaphor, isName, opensPredicate, subjectOf } from './text/grammar.js';
+import { hasLetter, isAnaphor, isName, openPhraseIn, opensPredicate, subjectOf } from './text/grammar.js';
 import { CONNECTIVE, OPINION_VERB, SPEECH_VERB } from './text/lexicon.js';
 import type { Clause, Prose, Word } from './text/prose.js';
 
@@ -20,7 +20,7 @@ export interface Risks {
   lostVoice: number;
   /** It stops just before 但 or 而是. */
   lostContrast: number;
-  /** It stops where the sentence goes on with the same subject; 3 if what follows is plainly its predicate. */
+  /** It stops where the sentence goes on with the same subject; 3 if its verb is plainly still to come. */
   unfinished: number;
 }
 
@@ -37,12 +37,12 @@ const REPORTS = new RegExp(REPORTING);
 const ATTRIBUTES = new RegExp(`[：:]|${REPORTING}`);
 const ENDS_IN_REPORT = new RegExp(`(?:${REPORTING}|显示|获悉|报道|通报|宣布|发现)$`);
 const DISPENSABLE = new RegExp(
-  `^(?:${CONNECTIVE}|[\\d年月日号时点分]+|一[名位个则家]|那么?|有|据悉|截至|[^\\p{L}\\p{N}@“《]+)$`,
+  `^(?:${CONNECTIVE}|[\\d年月日号时点分]+|一[名位个则家]|第.+届|那么?|有|据悉|截至|[^\\p{L}\\p{N}@“《]+)$`,
   'u',
 );
 const ENDS_ADVERBIAL = /^(?:[中上下里内后前时]|期间|以来)$/;
 const CONTRAST = /^(?:但|却|而是|然而|不过|可是|实则|其实|没想到|不料|竟)/;
-const PREDICATE = /^(?:(?:不仅|不|正|其实|无疑)?是|[都就才则便即]|也是|创[了下]|成[为了])/;
+const PREDICATE = /^(?:(?:不仅|不|正|其实|无疑)?是|[都就才则便即]|也是|并[不非]|创[了下]|成[为了])/;
 const REACH = 60;
 
 const isDispensable = ({ tag, text }: Word): boolean => tag === 't' || tag === 'c' || DISPENSABLE.test(text);
@@ -71,8 +71,8 @@ function isHeadless({ prose, start }: Draft): boolean {
 }
 
 function losesVoice(draft: Draft): boolean {
-  if (draft.says(ATTRIBUTES)) return false;
   const { prose, start } = draft;
+  if (ATTRIBUTES.test(draft.text.split('，')[0])) return false;
   const isQuoted = /“[^”]*$|《[^》]*$/.test(prose.before(start, 2 * REACH));
   const { sentence } = prose.clauseAt(start);
   return isQuoted || REPORTS.test(prose.text.slice(Math.max(sentence.start, start - REACH), start));
@@ -80,7 +80,8 @@ function losesVoice(draft: Draft): boolean {
 
 function unfinishedBy(prose: Prose, last: Clause, next?: Clause): number {
   if (next?.sentence !== last.sentence || /[；;]/.test(last.stop)) return 0;
-  return PREDICATE.test(next.text) ? 3 : Number(subjectOf(prose, next).length === 0);
+  const words = prose.wordsIn(Math.max(last.start, last.end - REACH), last.end);
+  return PREDICATE.test(next.text) || openPhraseIn(words) ? 3 : Number(subjectOf(prose, next).length === 0);
 }
 
 export function risksOf(draft: Draft): Risks {

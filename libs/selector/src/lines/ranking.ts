@@ -25,7 +25,7 @@ const WEIGHTS: Traits & Risks = {
   splitWords: -3,
   sentences: -1.6,
   clutter: -3.5,
-  lostLeads: -2,
+  lostLeads: -3,
   cutLists: -4,
   grafts: -3.5,
   borrowedSubjects: -1.2,

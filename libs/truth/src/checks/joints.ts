@@ -4,7 +4,14 @@ import { isContent, isNoun, opensPredicate, subjectOf } from '../text/grammar.js
 import { PREPOSITION } from '../text/lexicon.js';
 import type { Measures } from '../text/quantities.js';
 import { lastOf, span } from '../text/span.js';
-import { beheadedSubject, isKept, REPORTS, strandedPredicate, struckPivot } from './subjects.js';
+import {
+  beheadedSubject,
+  isKept,
+  mutedSpeaker,
+  REPORTS,
+  strandedPredicate,
+  struckPivot,
+} from './subjects.js';
 
 /** A figure that only makes sense after the clause before it. */
 const RELATIVE =
@@ -101,6 +108,7 @@ export function checkJoints(draft: Draft, measures: Measures): Breach | undefine
           strandedPredicate(draft, left, right) ??
           beheadedSubject(draft, left, right) ??
           struckPivot(draft, left, right) ??
+          mutedSpeaker(draft, left, right) ??
           orphanedNumber(draft, left, right, measures) ??
           movedNumber(draft, left, right, measures) ??
           splice(draft, left, right));

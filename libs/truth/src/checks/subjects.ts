@@ -123,9 +123,13 @@ export function struckPivot(draft: Draft, left: Stretch, right: Stretch): Breach
   if (right.start >= prose.clauseAt(left.end - 1).end || right.start - left.end > LONGEST_GAP)
     return undefined;
   const struck = prose.wordsIn(left.end, right.start);
+  const endsInAgent = struck.length > 0 && isAgent(struck[struck.length - 1]);
+  // 责成市局[对制作机构]涉嫌违规…启动调查
+  if (struck.some(({ text }) => text === '对') && BEFALLS.test(prose.after(right.start, 2)))
+    return { rule: 'pivot', restore: [span(left.end, right.start)] };
   const verb = REPORTS.test(prose.before(left.end, 4))
     ? 0
-    : struck.findIndex((word) => isVerb(word) && PERCEIVES.test(word.text));
+    : struck.findIndex((word) => isVerb(word) && (endsInAgent || PERCEIVES.test(word.text)));
   const pivot = verb < 0 ? [] : struck.slice(verb).filter(isNoun);
   if (pivot.length === 0 || isKept(draft, pivot)) return undefined;
   const next = prose.wordAt(right.start);
@@ -137,6 +141,17 @@ export function struckPivot(draft: Draft, left: Stretch, right: Stretch): Breach
       struck.some((word) => word.start > pivot[0].start && opensPredicate(word)));
   return isPredicate
     ? { rule: 'pivot', restore: [span(left.end, right.start), span(left.end, pivot[pivot.length - 1].end)] }
+    : undefined;
+}
+
+/** 组委会[声明说，]比赛不会取消: with neither the verb nor a mark, the speaker runs into what was said. */
+export function mutedSpeaker({ prose }: Draft, left: Stretch, right: Stretch): Breach | undefined {
+  const { end, text } = prose.clauseAt(left.end - 1);
+  return !right.mark && left.end < end && end < right.start && REPORTS.test(text.slice(-4))
+    ? {
+        rule: 'speaker',
+        restore: [span(left.end, right.start), span(prose.wordAt(end - 1).start, right.start)],
+      }
     : undefined;
 }
 

@@ -68,7 +68,7 @@ export const subjectOf = (prose: Prose, clause: Clause): Word[] =>
   (clause.subject ??= findSubject(prose, clause));
 
 /** jieba joins 在 to the character before it: 花卉 展在. */
-const OPENS_PHRASE = /^(?:[^现正实存所潜内外自]?在|[从对为就把被向自当因]|对于|关于|为了|随着)$/;
+const OPENS_PHRASE = /^(?:[^现正实存所潜内外自]?在|[从对为就把被向自当因]|驻|针对|对于|关于|为了|随着)$/;
 const CLOSES_PHRASE = /^(?:[中上下里内后前时起]|之[中下后前]|期间|以来)$|.[上中后时]$/;
 
 /** The preposition among these words whose phrase they do not finish. */

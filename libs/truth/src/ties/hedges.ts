@@ -66,6 +66,14 @@ function wideHedgeTies(prose: Prose, marker: Phrase): Tie[] {
   return [own, { ...own, scope: span(clause.end, reachOf(prose, marker)), restore }];
 }
 
+/** 希望在大家的支持下，销量突破百万: what is hoped for may come clauses later. */
+function wishTies(prose: Prose, marker: Phrase): Tie[] {
+  const { end } = prose.clauseAt(marker.start);
+  const own = hedge('wish', marker, end, WISHED);
+  if (marker.text !== '希望' || marker.end === end) return [own];
+  return [own, { ...own, scope: span(end, reachOf(prose, marker)), restore: [span(marker.start, end)] }];
+}
+
 /** A proposal's details, in the sentences after it, are still proposals. */
 function proposal(prose: Prose, marker: Phrase): Tie {
   let { end } = prose.clauseAt(marker.start).sentence;
@@ -122,7 +130,7 @@ export function hedgeTies(prose: Prose): Tie[] {
       .map((marker) => hedge('hedge', marker, clauseEnd(marker))),
     ...prose.find(PROPOSALS).map((marker) => proposal(prose, marker)),
     ...prose.find(FUTURES).map((marker) => hedge('future', marker, clauseEnd(marker), UNREALIZED)),
-    ...prose.find(WISHES).map((marker) => hedge('wish', marker, clauseEnd(marker), WISHED)),
+    ...prose.find(WISHES).flatMap((marker) => wishTies(prose, marker)),
     ...questionTies(prose),
   ];
 }

@@ -3,7 +3,7 @@ import { anyOf, NOT_NEGATED } from '../text/lexicon.js';
 import type { Phrase, Prose } from '../text/prose.js';
 import { type Span, span } from '../text/span.js';
 import type { Rebuttal } from './rebuttals.js';
-import { REACH, type Tie } from './tie.js';
+import type { Tie } from './tie.js';
 
 // A retraction has endless wordings but one shape: the post looks again at what it said, and finds against it.
 // Neither half means much alone, so each can be a wide class.
@@ -38,9 +38,12 @@ const VERDICTS =
   /(?<=，)(?:这|那|显然|恐怕|未免|其实|实在|无疑|也|都|就|则){0,3}(?:有失|是?(?:不对|错误?|片面|不现实|不可[能取])的|不可取|言之[过尚]早|为时[过尚]早|大错特错)/g;
 /** How far after the second look its finding may come. */
 const FINDING_REACH = 50;
+/** Further back than this, a long post has usually moved on to something else. */
+const CLAIM_REACH = 80;
 
 function findingsAfter(prose: Prose, look: Phrase): Span[] {
-  const text = prose.after(look.start, FINDING_REACH);
+  const { sentence } = prose.clauseAt(look.start);
+  const text = prose.after(look.start, Math.min(FINDING_REACH, sentence.end - look.start));
   return [...text.matchAll(FINDINGS)]
     .map(({ 0: found, index }) => span(look.start + index, look.start + index + found.length))
     .filter(({ start }) => !BESIDE_THE_POINT.test(prose.after(start, 12)));
@@ -74,7 +77,7 @@ function outcomeTies(prose: Prose, claim: Span, look: Phrase): Tie[] {
 /** What the passage tells as fact and then takes back. Where it has a plain rebuttal, that says better what is false. */
 export function secondLookTies(prose: Prose, rebuttals: Rebuttal[]): Tie[] {
   if (rebuttals.length > 0) return [];
-  const upTo = (end: number): Span => span(Math.max(0, end - REACH), end);
+  const upTo = (end: number): Span => span(Math.max(0, end - CLAIM_REACH), end);
   return [
     ...prose.find(SECOND_LOOKS).flatMap((look) => {
       const { start, sentence } = prose.clauseAt(look.start);
