@@ -67,6 +67,8 @@ export async function startKafka(
     'advertised.listeners': listeners,
     'log.dirs': join(folder, 'kafka'),
     'auto.create.topics.enable': false,
+    'authorizer.class.name': 'org.apache.kafka.metadata.authorizer.StandardAuthorizer',
+    'allow.everyone.if.no.acl.found': true,
     'offsets.topic.replication.factor': 1,
     'offsets.topic.num.partitions': 1,
     'transaction.state.log.replication.factor': 1,

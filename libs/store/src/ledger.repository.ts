@@ -52,18 +52,21 @@ export class LedgerRepository {
     commits: { partition: number; from: number | null; to: number }[],
   ): Promise<boolean> {
     const gaps = await this.dataSource.query<unknown[]>(
-      `with seen as (select * from json_to_recordset($3) as (partition integer, "from" bigint, "to" bigint)),
+      `with seen as (
+         select given.*, "from" > coalesce(stored, 0) as is_missing
+         from json_to_recordset($3) as given (partition integer, "from" bigint, "to" bigint)
+           left join zhaiyao_private.kafka_partitions known on (topic, known.partition) = ($2, given.partition)),
        noted as (
          insert into zhaiyao_private.kafka_partitions as known (topic, partition, stored)
-         select $2, partition, greatest("from", "to") from seen order by partition
+         select $2, partition, greatest("from", "to") from seen where is_missing or "to" is distinct from "from"
+         order by partition
          on conflict (topic, partition) do update set stored = (
+           -- With no earlier commit, the topic may be a new one of the same name.
            select greatest(excluded.stored, case when "from" is not null then known.stored end)
            from seen where partition = known.partition))
        insert into zhaiyao_private.kafka_gaps (topic, settled_at)
        select $1, coalesce((select settled_at from zhaiyao_private.kafka_settled where topic = $1), '-infinity')
-       where exists (
-         select from seen left join zhaiyao_private.kafka_partitions known on (topic, known.partition) = ($2, seen.partition)
-         where "from" > coalesce(stored, 0))
+       where exists (select from seen where is_missing)
        returning topic`,
       [first, read, JSON.stringify(commits)],
     );

@@ -64,8 +64,12 @@ export function createClient(settings: KafkaSettings, logger?: BusLogger): Kafka
 
 /** kafkajs wraps a cause in several layers of errors about retries. */
 export function rootCause(error: unknown): Error {
-  const { cause, errors } = error as { cause?: unknown; errors?: unknown[] };
-  const inner = cause ?? errors?.[0];
+  const { cause, errors, partitions } = error as {
+    cause?: unknown;
+    errors?: unknown[];
+    partitions?: { error?: unknown }[];
+  };
+  const inner = cause ?? errors?.[0] ?? partitions?.[0]?.error;
   return inner instanceof Error ? rootCause(inner) : (error as Error);
 }
 

@@ -164,7 +164,10 @@ export class KafkaSubscription implements Subscription {
       try {
         if (offsets.length > 0) {
           const metadata = await this.membership.beforeCommit?.(offsets);
-          await this.consumer.commitOffsets(offsets.map((offset) => ({ ...offset, metadata })));
+          // A partition may have moved meanwhile.
+          const kept = offsets.filter(({ partition }) => this.assigned.includes(partition));
+          if (kept.length > 0)
+            await this.consumer.commitOffsets(kept.map((offset) => ({ ...offset, metadata })));
         }
       } catch {
         // Try again, unless the partition has got further or moved to another member by then.

@@ -146,7 +146,9 @@ export class Upkeep {
         this.surveys.set(reading.topic, await this.ask((admin) => surveyTopic(admin, full, retention)));
       }
       await this.account(startedAt);
-      for (const survey of this.surveys.values()) await this.ask((admin) => trimTopic(admin, survey));
+      // Only once the ledger has their commits, or what is trimmed could pass for lost when Kafka forgets these.
+      for (const survey of this.surveys.values())
+        await this.chore(`trimming ${survey.topic}`, () => this.ask((admin) => trimTopic(admin, survey)));
     });
     await this.chore('passing on the embedded log', async () => {
       this.isLogHeld = false;
@@ -157,7 +159,7 @@ export class Upkeep {
   /** A user may be allowed to read and write a topic, and no more. */
   private async retentionOf(topic: string, retentionHours?: number): Promise<Retention> {
     let retention = UNKNOWN_RETENTION;
-    await this.chore(`retention of ${topic}`, async () => {
+    await this.chore(`managing the retention of ${topic}`, async () => {
       const described = await this.ask((admin) => describeTopic(admin, topic));
       retention = retentionOf(described);
       retention = retentionOf(await this.ask((admin) => adoptTopic(admin, topic, described, retentionHours)));

@@ -113,6 +113,29 @@ it.concurrent(
   },
 );
 
+it.concurrent.each([
+  ['only read and write', [], null],
+  ['not delete', ['DESCRIBE_CONFIGS', 'ALTER_CONFIGS'], 168],
+])('leaves a topic as it is, works and says so, for a user who may %s', async (_, more, retentionHours) => {
+  const pipeline = await newPipeline(FIRST_RELEASE);
+  const acl = ['READ', 'WRITE', ...more].map((operation) => ({
+    resourceType: kafkajs.AclResourceTypes.TOPIC,
+    resourceName: pipeline.name,
+    resourcePatternType: kafkajs.ResourcePatternTypes.LITERAL,
+    principal: 'User:*',
+    host: '*',
+    operation: kafkajs.AclOperationTypes[operation],
+    permissionType: kafkajs.AclPermissionTypes.ALLOW,
+  }));
+  await admin.createAcls({ acl });
+  await eventually(() => expect(pipeline.expire(0)).rejects.toThrow());
+  const bus = await pipeline.open();
+  await bus.publish(pipeline.topic, numbered(3));
+  await pipeline.readAll(bus);
+  expect(bus.state.topics).toMatchObject([{ keepsUnread: false, retentionHours }]);
+  expect(Object.values(bus.state.faults)).toEqual([expect.stringMatching(/Kafka refused.*authoriz/i)]);
+});
+
 it.concurrent('never trims a topic that its owner keeps for ever', async () => {
   const pipeline = await newPipeline({ ...FIRST_RELEASE, 'retention.ms': '-1', 'delete.retention.ms': '1' });
   const bus = await pipeline.open();
