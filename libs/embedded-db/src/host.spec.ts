@@ -94,9 +94,14 @@ describe('a guest', () => {
 });
 
 it('tells its client why Postgres has ended, and starts again with its rows', async () => {
-  const first = await guest();
-  await first.query("begin; set local transaction_timeout = '50ms'");
-  const hasEnded = () => expect(first.query('select 1')).rejects.toThrow('transaction timeout');
+  const client = await guest({ options: '-c client_encoding=GBK' });
+  expect(await valuesOf(client, "select '摘'")).toEqual(['摘']);
+  await expect(client.query("set client_encoding = GBK; select '摘'")).rejects.toThrow(
+    'any encoding but UTF-8',
+  );
+  const timed = await guest();
+  await timed.query("begin; set local transaction_timeout = '50ms'");
+  const hasEnded = () => expect(timed.query('select 1')).rejects.toThrow('transaction timeout');
   await vi.waitFor(hasEnded, { interval: 300, timeout: 30_000 });
   expect(await valuesOf(server, 'update kept set n = n returning n')).toEqual([1]);
 });

@@ -44,6 +44,18 @@ const database = await PGlite.create({
   },
 }).catch(stop);
 
+// It also swallows a crash of the WebAssembly code, as on any conversion of encodings. Postgres's own errors are no Errors.
+const postgres = database.Module;
+const handleMessage = postgres._PostgresMainLoopOnce;
+postgres._PostgresMainLoopOnce = () => {
+  try {
+    handleMessage();
+  } catch (error) {
+    if (!(error instanceof Error)) throw error;
+    stop({ message: `PGlite cannot run this statement, as with any encoding but UTF-8 (${error.message})` });
+  }
+};
+
 async function answer(request: Uint8Array): Promise<Partial<Outcome>> {
   const chunks: Buffer[] = [];
   await database.execProtocolRawStream(request, { onRawData: (chunk) => chunks.push(Buffer.from(chunk)) });

@@ -8,8 +8,8 @@ const ENDS_OF_REQUEST = 'QSHF';
 /** Query and Execute may start a COPY. After Sync, it disarms Postgres's idle timers, which would end the session of all. */
 const BEFORE_COPY_FAIL = 'QES';
 const COPY_MESSAGES = 'dcf';
-/** Those of a start-up message's parameters that are not settings. */
-const NO_SETTING = /^(user|database|options|replication|_pq_\..*)$/;
+/** A start-up message's parameters that are not settings, and the encoding: PGlite cannot convert from UTF-8. */
+const NO_SETTING = /^(user|database|options|replication|_pq_\..*|client_encoding)$/i;
 
 function message(type: string, body: string): Buffer {
   const bytes = Buffer.from(`${type}    ${body}\0`);
@@ -35,7 +35,7 @@ export function settingsOf(startup: Buffer): [string, string][] {
     ([, name, value]): [string, string] => [name.replaceAll('-', '_'), value.replace(/\\(.)/g, '$1')],
   );
   const direct = pairs.map(([, name, value]): [string, string] => [name, value]);
-  return [...fromOptions, ...direct.filter(([name]) => !NO_SETTING.test(name))];
+  return [...fromOptions, ...direct].filter(([name]) => !NO_SETTING.test(name));
 }
 
 /** Cuts a stream into messages of the Postgres protocol, each of which states its own length. */
