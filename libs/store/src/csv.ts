@@ -2,7 +2,8 @@ import { stringify } from 'csv-stringify/sync';
 
 /** Excel keeps 15 digits of a number, shows 12 or more as 4.9E+15, and drops leading zeros. */
 const DIGITS_THAT_EXCEL_CHANGES = /^(\d{12,}|0\d+)$/;
-const FORMULA = /^[\t\r\n]|^\s*[=+\-@＝＋－＠]/;
+/** A cell that looks guarded already is guarded too, so that `import` can take one guard off. */
+const FORMULA = /^'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
 const NUMBER = /^-\d+(\.\d+)?$/;
 
 /** A value as one line of text: times in ISO 8601, arrays and objects as JSON, null as nothing. */

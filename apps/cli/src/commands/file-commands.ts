@@ -7,16 +7,21 @@ import { modelSettings } from '#summarize/settings';
 export function addFileCommands(program: Command): void {
   defineCommand(program, {
     usage: 'import <file...>',
-    description: 'send the posts of CSV, JSON, JSON Lines or text files (- for standard input) to a server',
+    description:
+      'send the posts of CSV, Excel, JSON, JSON Lines or text files (- for standard input) to a server',
     settings: {
       ...clientSettings,
       wait: switchSetting('return only when each post is stored or dead'),
+      dryRun: switchSetting('show how each file would be read, and send nothing'),
+      replace: switchSetting('let a file replace stored posts wholesale with unlike texts'),
       json: switchSetting('print JSON'),
       ...readerSettings,
     },
     async run(settings, files) {
-      const { importFiles } = await import('../files/import-files.js');
-      if (!(await importFiles(files, settings))) process.exitCode = 1;
+      const run = settings.dryRun
+        ? (await import('../files/preview-files.js')).previewFiles
+        : (await import('../files/import-files.js')).importFiles;
+      if (!(await run(files, settings))) process.exitCode = 1;
     },
   });
 

@@ -6,7 +6,7 @@ const POLL_MS = 200;
 /** Past this, the oldest batch is awaited, so that a file of any size needs the same memory. */
 const MOST_BATCHES = 500;
 
-/** Follows accepted posts until each is stored or dead. */
+/** Follows accepted posts until each is stored, dead or deleted. */
 export class Outcomes {
   stored = 0;
   dead = 0;

@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream';
 import { type CsvError, parse } from 'csv-parse';
 import type { Columns } from '../records/columns.js';
-import { type Entry, FileError, MAX_RECORD_LENGTH } from './entry.js';
+import { type Entry, FileError, FlagError, MAX_RECORD_LENGTH } from './entry.js';
 import { MOST_TITLE_ROWS, Table } from './table.js';
 import { withoutStart } from './text-stream.js';
 
@@ -35,7 +35,7 @@ export async function* readCsv(
   columns: Columns,
 ): AsyncGenerator<Entry> {
   const header = findHeader(head, columns);
-  if (!header) throw new FileError(columns.noTextAmong(head.trim().split(/[\r\n]/, 1)));
+  if (!header) throw new FlagError(columns.noTextAmong(head.trim().split(/[\r\n]/, 1)));
   let fault: CsvError | undefined;
   const parser = parse({
     delimiter: header.delimiter,

@@ -8,5 +8,8 @@ export type Entry = { place: string } & (
 /** A fault that stops the rest of a file from being read. */
 export class FileError extends Error {}
 
+/** The file lacks a column that a flag names, or any text. */
+export class FlagError extends FileError {}
+
 /** No post comes near this, so a longer line or row is refused before it fills the memory. */
 export const MAX_RECORD_LENGTH = 16 * 1024 * 1024;

@@ -1,6 +1,6 @@
 import { isFields } from '../fields.js';
 import { type Columns, listed } from '../records/columns.js';
-import { type Entry, FileError } from './entry.js';
+import { type Entry, FlagError } from './entry.js';
 
 /** A JSON object may leave out a key that others have. */
 const MOST_HELD = 1000;
@@ -27,6 +27,6 @@ export async function* withFlagsChecked(
     if (missing.length === 0) yield* held.splice(0);
   }
   if (missing.length > 0 && (names || held.length >= MOST_HELD))
-    throw new FileError(`${missing[0].flag} names no column (the columns are ${listed(names ?? [])})`);
+    throw new FlagError(`${missing[0].flag} names no column (the columns are ${listed(names ?? [])})`);
   yield* held;
 }

@@ -5,10 +5,11 @@ import { type Warning, warningOf } from '../post-error.js';
 import { type Post, PostError } from '../post.js';
 import { Columns } from '../records/columns.js';
 import { type Reading, readRecord } from '../records/read-record.js';
-import { type Entry, FileError } from './entry.js';
+import { type Entry, FileError, FlagError } from './entry.js';
 import { withFlagsChecked } from './flags.js';
 import { entriesOf, type FileSource, type Format } from './formats.js';
 import type { ReaderSettings } from './settings.js';
+import { SharedIds } from './shared-ids.js';
 
 export type { FileSource, Format };
 
@@ -35,7 +36,7 @@ export interface ReadEvents {
 const LOST_DIGITS =
   'a spreadsheet has rounded the id, so one is derived from the content (the original file would add these posts again)';
 
-function resultOf(entry: Entry, columns: Columns): ReadResult {
+function resultOf(entry: Entry, columns: Columns, ids: SharedIds): ReadResult {
   if (!('value' in entry)) return entry;
   const { place, value } = entry;
   let origin: Origin | undefined;
@@ -52,7 +53,14 @@ function resultOf(entry: Entry, columns: Columns): ReadResult {
       delete fields.id;
     }
     const checked = checkPost(fields, { crawledAt: columns.settings.crawledAt });
-    return { place, origin, post: checked.post, warnings: [...warnings, ...checked.warnings] };
+    const { post, warning } =
+      used.id && fields.id !== undefined ? ids.settle(checked.post, used.id) : { post: checked.post };
+    return {
+      place,
+      origin,
+      post,
+      warnings: [...warnings, ...checked.warnings, ...(warning ? [warning] : [])],
+    };
   } catch (error) {
     if (error instanceof PostError) return { place, origin, error: error.message };
     throw error;
@@ -86,15 +94,31 @@ export async function* readPosts(
     }
   }
   const columns = new Columns(settings);
+  const ids = new SharedIds();
   try {
     for await (const entry of withFlagsChecked(
       entriesOf({ name, bytes: bytes() }, columns, onFormat),
       columns,
     ))
-      yield resultOf(entry, columns);
+      yield resultOf(entry, columns, ids);
   } catch (error) {
     const cause =
       error instanceof FileError ? error.message : SYSTEM_FAULTS[(error as NodeJS.ErrnoException).code ?? ''];
     throw cause ? new FileError(`${name}: ${cause}`, { cause: error }) : error;
+  }
+}
+
+/** Why a file cannot be read with these flags, if a column that they name is missing. It reads only the file's start. */
+export async function flagFault(path: string, settings: ReaderSettings): Promise<string | undefined> {
+  if (new Columns(settings).flags().length === 0) return undefined;
+  const results = readPosts(path, settings);
+  try {
+    await results.next();
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof FileError)) throw error;
+    return error.cause instanceof FlagError ? error.message : undefined;
+  } finally {
+    await results.return(undefined);
   }
 }

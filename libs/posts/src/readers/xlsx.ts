@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { unzipSync } from 'fflate';
 import type { Columns } from '../records/columns.js';
-import { type Entry, FileError } from './entry.js';
+import { type Entry, FileError, FlagError } from './entry.js';
 import { MOST_TITLE_ROWS, Table } from './table.js';
 
 /** A workbook cannot be streamed. This is its size, and that of its XML when unpacked. */
@@ -83,7 +83,7 @@ export async function* readXlsx(bytes: AsyncIterable<Buffer>, columns: Columns):
       return { sheet, data, top, headerAt: scores.indexOf(Math.max(1, ...scores)) };
     });
   if (sheets.length > 0 && sheets.every(({ headerAt }) => headerAt < 0))
-    throw new FileError(columns.noTextAmong(sheets[0].top.find((cells) => cells.some(Boolean)) ?? []));
+    throw new FlagError(columns.noTextAmong(sheets[0].top.find((cells) => cells.some(Boolean)) ?? []));
   for (const { sheet, data, top, headerAt } of sheets) {
     if (headerAt < 0) {
       yield { place: `sheet ${sheet}`, skipped: 'a sheet with no column of text' };

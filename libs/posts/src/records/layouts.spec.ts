@@ -241,6 +241,8 @@ it.each([
   ['转发微博', true],
   ['回复@江城快报:[心][国家队]好 http://t.cn/A6x //@乙:这条写得很不错', true],
   ['快看！@青禾市民 @云溪镇民', true],
+  ['#地铁开通第一天# 好', true],
+  ['#地铁开通第一天#', false],
   ['我已经坐过一次了', false],
 ])('a repost with the comment %j gets its original: %s', async (comment, isQuoted) => {
   const content = csvOf([{ 正文: comment, 源用户昵称: '甲', 源微博正文: text }]);
