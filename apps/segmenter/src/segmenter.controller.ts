@@ -10,10 +10,9 @@ import {
   type PostInTransit,
 } from '#contracts';
 import type { Segmenter } from '#lattice';
-import { decodePost, inputOf, StageRunner } from '#pipeline';
+import { decodePost, inputOf, PostIntake, StageRunner } from '#pipeline';
 import { BUS, LOG } from '#platform';
 import type { Sending } from '#posts';
-import { HistoryRepository } from '#store';
 import { preparePost } from '#summarize';
 
 export const SEGMENTERS = Symbol('Segmenter[]');
@@ -27,7 +26,7 @@ export class SegmenterController {
     @Inject(BUS) private readonly bus: Bus,
     @Inject(LOG) private readonly log: Logger,
     @Inject(SEGMENTERS) private readonly segmenters: Segmenter[],
-    private readonly histories: HistoryRepository,
+    private readonly intake: PostIntake,
     private readonly runner: StageRunner,
   ) {}
 
@@ -74,9 +73,8 @@ export class SegmenterController {
   private async admit(inputs: Input[]): Promise<Input[]> {
     const sent = inputs.filter(({ replay }) => !replay?.stored && !replay?.trial);
     const dropped = new Set<Input>();
-    for (const [index, { post, summarizedBy, wantsSummary }] of (
-      await this.histories.admit(sent)
-    ).entries()) {
+    const admissions = await this.intake.admit(sent);
+    for (const [index, { post, summarizedBy, wantsSummary }] of admissions.entries()) {
       if (wantsSummary) Object.assign(sent[index], { post, summarizedBy });
       else dropped.add(sent[index]);
     }

@@ -1,11 +1,12 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { Logger } from 'pino';
-import { BusUnavailableError, type IncomingMessage } from '#bus';
+import type { IncomingMessage } from '#bus';
 import { keyOf, type PostInTransit, type Stage } from '#contracts';
 import { LOG, messageOf, Metrics, within } from '#platform';
-import { DeadLetterRepository, isDataFault, isUnreachable, MovedSources } from '#store';
-import { InferenceUnavailableError } from '#workers';
+import { DeadLetterRepository, isDataFault, MovedSources } from '#store';
+import { GroupCommit } from './group-commit.js';
 import { type Letter, letterOfMessage, letterOfPost } from './letters.js';
+import { isOutage, OverdueError } from './outage.js';
 import { StageWatch } from './stage-watch.js';
 import { Suspects } from './suspects.js';
 
@@ -26,8 +27,6 @@ export interface StageSteps<Input extends PostInTransit, Output> {
   deliver(outputs: Output[]): Promise<number | void>;
 }
 
-class OverdueError extends Error {}
-
 async function inTime<Result>(action: string, work: Promise<Result>): Promise<Result> {
   await within(DEADLINE_MS, Promise.allSettled([work])).catch((error) => {
     throw new OverdueError(`${action}: ${messageOf(error)}`);
@@ -35,9 +34,16 @@ async function inTime<Result>(action: string, work: Promise<Result>): Promise<Re
   return work;
 }
 
-const isOutage = (error: unknown): boolean =>
-  [BusUnavailableError, InferenceUnavailableError, OverdueError].some((kind) => error instanceof kind) ||
-  isUnreachable(error);
+interface Delivery {
+  output: unknown;
+  steps: Pick<StageSteps<PostInTransit, unknown>, 'deliver'>;
+}
+
+/** Of one topic, whose batches all deliver in one way. As many are called new as were, though not which. */
+async function deliverAll(deliveries: Delivery[]): Promise<boolean[]> {
+  const added = await deliveries[0].steps.deliver(deliveries.map(({ output }) => output));
+  return deliveries.map((_, index) => index < (added ?? Infinity));
+}
 
 /** Keeps the promise for every stage: each message of a batch ends as a delivered result or as a dead letter. */
 @Injectable()
@@ -45,6 +51,7 @@ export class StageRunner {
   /** A batch that comes again is spared these. */
   private readonly finished = new WeakSet<IncomingMessage>();
   private readonly suspectsByTopic: Record<string, Suspects> = {};
+  private readonly deliveriesByTopic: Record<string, GroupCommit<Delivery, boolean>> = {};
 
   constructor(
     @Inject(LOG) private readonly log: Logger,
@@ -137,10 +144,15 @@ export class StageRunner {
     }
     if (done.size === 0) return 0;
 
-    const added = await inTime('delivering results', steps.deliver([...done.values()]));
+    const [{ topic }] = posts.values();
+    const deliveries = (this.deliveriesByTopic[topic] ??= new GroupCommit(deliverAll));
+    const areNew = await inTime(
+      'delivering results',
+      deliveries.add(Array.from(done.values(), (output) => ({ output, steps }))),
+    );
     if (this.log.isLevelEnabled('debug'))
       for (const { post } of done.keys()) this.log.debug({ stage, post: keyOf(post) }, 'handled a post');
-    return added ?? done.size;
+    return areNew.filter(Boolean).length;
   }
 
   private async giveUp(
