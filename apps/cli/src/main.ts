@@ -6,6 +6,7 @@ import { addModelCommands } from './commands/model-commands.js';
 import { addServeCommand } from './commands/serve.js';
 import { addServiceCommands } from './commands/service-commands.js';
 import { addSqlCommand } from './commands/sql.js';
+import { addWatchCommands } from './commands/watch.js';
 import { addVersionOption } from './version.js';
 
 const program = new Command('zhaiyao').description('Live summaries of Chinese social-media feeds');
@@ -13,6 +14,7 @@ await addVersionOption(program);
 addServeCommand(program);
 addSqlCommand(program);
 addServiceCommands(program);
+addWatchCommands(program);
 addFileCommands(program);
 addModelCommands(program);
 

@@ -1,9 +1,11 @@
 import type { App } from '#pipeline/bootstrap';
+import { channelSettings } from './channels/settings.js';
 
-export const monitorApp: App = {
+export const monitorApp: App<typeof channelSettings> = {
   name: 'monitor',
-  async load() {
+  settings: channelSettings,
+  async load(settings) {
     const { MonitorModule } = await import('./monitor.module.js');
-    return MonitorModule.register();
+    return MonitorModule.register(settings);
   },
 };

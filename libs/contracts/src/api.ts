@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { STAGES } from './topics.js';
+import { channelSchema } from './watches.js';
 
 export const MAX_REQUEST_BYTES = 16 * 1024 * 1024;
 export const MAX_REQUEST_POSTS = 100_000;
@@ -158,6 +159,7 @@ export const statusSchema = z.object({
   topics: z.array(topicSchema).describe("The stages' topics on Kafka"),
   replays: z.array(replaySchema).describe('Replays that are neither done nor cancelled'),
   feeds: z.array(feedHealthSchema),
+  channels: z.array(channelSchema),
   faults: z.record(z.string(), z.string()).describe('For each part that is held up or needs mending, why'),
   replaced_workers: count.describe('Inference workers that the answering process has lost and replaced'),
 });

@@ -22,3 +22,4 @@ export * from './summaries-topic.repository.js';
 export type * from './stories/members.js';
 export * from './stories/stored-index.js';
 export * from './stories/story.repository.js';
+export * from './watches/index.js';

@@ -15,8 +15,10 @@ import { SearchRepository } from './search/search.repository.js';
 import { SummariesTopicRepository } from './summaries-topic.repository.js';
 import { StoryRepository } from './stories/story.repository.js';
 import { SummaryRepository } from './summary.repository.js';
+import { ChannelRepository, OutboxRepository, ScheduleRepository, WatchRepository } from './watches/index.js';
 
 const REPOSITORIES = [
+  ChannelRepository,
   DeadLetterRepository,
   DeletionRepository,
   FeedRepository,
@@ -24,12 +26,15 @@ const REPOSITORIES = [
   HistoryRepository,
   MovedSources,
   LedgerRepository,
+  OutboxRepository,
   PostRepository,
   ReplayRepository,
+  ScheduleRepository,
   SearchRepository,
   SummariesTopicRepository,
   StoryRepository,
   SummaryRepository,
+  WatchRepository,
 ];
 
 /** Gives every module the repositories. The database comes open, since it starts while the apps still load. */

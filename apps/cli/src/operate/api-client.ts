@@ -13,9 +13,11 @@ export async function callServer<Answer>(
   { url, token }: ServerAddress,
   route: string,
   body?: object,
+  method = body ? 'POST' : 'GET',
 ): Promise<Answer> {
   const response = await fetch(url.replace(/\/*$/, route), {
-    ...(body && { method: 'POST', body: JSON.stringify(body) }),
+    method,
+    body: JSON.stringify(body),
     headers: token ? { authorization: `Bearer ${token}` } : {},
     signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch((error: Error & { cause?: NodeJS.ErrnoException }) => {

@@ -1,6 +1,7 @@
 import type { Status } from '#contracts';
 import { callServer, type ServerAddress } from './api-client.js';
 import { printTable } from './table.js';
+import { printChannels } from './watches.js';
 
 export async function printStatus(settings: ServerAddress & { json: boolean }): Promise<void> {
   const status = await callServer<Status>(settings, '/v1/status');
@@ -49,6 +50,10 @@ export async function printStatus(settings: ServerAddress & { json: boolean }): 
       ['replay', 'state', 'done', 'of', 'error'],
       replays.map(({ id, state, done, total, error }) => [id, state, done, total ?? '?', error ?? '']),
     );
+  }
+  if (status.channels.length > 0) {
+    console.log();
+    printChannels(status.channels);
   }
   if (feeds.length > 0) {
     console.log();

@@ -6,9 +6,11 @@ import { ReplaysController } from './replays.controller.js';
 import { StatusController } from './status.controller.js';
 import { StatusService } from './status.service.js';
 import { StoriesController } from './stories.controller.js';
+import { WatchesModule } from './watches/watches.module.js';
 
 /** The operators' routes, which every process serves. */
 @Module({
+  imports: [WatchesModule],
   controllers: [
     StatusController,
     PostStateController,
@@ -18,6 +20,6 @@ import { StoriesController } from './stories.controller.js';
     StoriesController,
   ],
   providers: [StatusService],
-  exports: [StatusService],
+  exports: [StatusService, WatchesModule],
 })
 export class OperationsModule {}

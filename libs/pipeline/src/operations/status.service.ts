@@ -11,6 +11,7 @@ import {
 } from '#contracts';
 import { BUS, Health, messageOf, within } from '#platform';
 import {
+  ChannelRepository,
   FeedRepository,
   FollowerRepository,
   LedgerRepository,
@@ -35,6 +36,7 @@ export class StatusService {
     private readonly posts: PostRepository,
     private readonly replays: ReplayRepository,
     private readonly feeds: FeedRepository,
+    private readonly channels: ChannelRepository,
     private readonly ledger: LedgerRepository,
     private readonly followers: FollowerRepository,
   ) {}
@@ -46,14 +48,16 @@ export class StatusService {
       this.posts.counts(),
       this.replays.unfinished(),
       this.feeds.health(),
+      this.channels.health(),
       this.busStatus(),
       this.monitorLag(),
     ]);
-    const [counts, replays, feeds, bus, monitorLag] = await within(DATABASE_TIMEOUT_MS, reading).catch(
-      (error) => {
-        throw new ServiceUnavailableException(`the database cannot be read: ${messageOf(error)}`);
-      },
-    );
+    const [counts, replays, feeds, channels, bus, monitorLag] = await within(
+      DATABASE_TIMEOUT_MS,
+      reading,
+    ).catch((error) => {
+      throw new ServiceUnavailableException(`the database cannot be read: ${messageOf(error)}`);
+    });
     return {
       deployment: this.bus.deployment,
       ...counts,
@@ -63,6 +67,7 @@ export class StatusService {
       monitor_lag: monitorLag,
       replays,
       feeds,
+      channels,
       faults: { ...bus.faults, ...this.stages.allFaults(), ...this.health.ownFaults() },
       replaced_workers: this.pools.replacedWorkers,
     };

@@ -6,6 +6,7 @@ import { Records } from './005-records.js';
 import { Kafka } from './006-kafka.js';
 import { FeedSources } from './008-feed-sources.js';
 import { Stories } from './009-stories.js';
+import { Watches } from './010-watches.js';
 import { FoldedNames } from './011-folded-names.js';
 
 export const MIGRATIONS = [
@@ -17,5 +18,6 @@ export const MIGRATIONS = [
   Kafka,
   FeedSources,
   Stories,
+  Watches,
   FoldedNames,
 ];
