@@ -6,7 +6,8 @@ import { describe, expect, it } from 'vitest';
 import { encodePost } from '#contracts';
 import { DeadLetterRepository, openDatabase, ReplayRepository } from '#store';
 import { createTestDatabase } from '../apps/console/src/test-database.fixture.js';
-import { required } from '../libs/bus/src/kafka/kafka.fixture.js';
+import { createClient } from '../libs/bus/src/kafka/client.js';
+import { required, testSettings } from '../libs/bus/src/kafka/kafka.fixture.js';
 import { findPostgres } from '../tools/cluster/postgres.js';
 import { postsOf, startServer, temporaryFolder, until } from './zhaiyao.fixture.js';
 
@@ -28,6 +29,41 @@ it.concurrent("passes a data folder's backlog on to Kafka", async () => {
   await stores(server, 5);
   expect(await server.stop()).toBe(0);
 });
+
+it.concurrent(
+  "counts what another's topic loses while a stage is down, and sends the posts again",
+  async () => {
+    const env = { ...newKafka(), DATABASE_URL: await createTestDatabase() };
+    const admin = createClient(testSettings()).admin();
+    const topic = {
+      topic: `${env.KAFKA_PREFIX}posts`,
+      configEntries: [{ name: 'retention.ms', value: '4000' }],
+    };
+    await admin.connect();
+    await admin.createTopics({ topics: [topic], waitForLeaders: false }).finally(() => admin.disconnect());
+    const ingest = await startServer(['ingest'], env);
+    const posts = postsOf('expired', 3).map((post) => ({ ...post, author: '交通局', likes: 7 }));
+    expect((await ingest.post('/v1/posts', posts)).status).toBe(202);
+    await until(async () => expect((await ingest.get('/v1/status')).lost).toBe(3));
+    const refusal = await ingest.post('/v1/posts', postsOf('refused', 1));
+    expect([refusal.status, await refusal.text()]).toEqual([
+      503,
+      expect.stringContaining('segmenter catches up'),
+    ]);
+    expect(await (await fetch(`${ingest.url}/metrics`)).text()).toMatch(/^zhaiyao_lost_messages 3$/m);
+
+    const stages = await startServer(['segmenter', 'selector', 'summarizer'], env);
+    await stores(ingest, 3);
+    const { text, created_at: posted_at } = posts[1];
+    expect((await ingest.get('/v1/posts/expired/1')).summary).toMatchObject({
+      text,
+      posted_at,
+      author: '交通局',
+      likes: 7,
+    });
+    expect(await Promise.all([ingest.stop(), stages.stop()])).toEqual([0, 0]);
+  },
+);
 
 describe.concurrent('a cluster', () => {
   const kafka = newKafka();

@@ -23,3 +23,4 @@ export type * from './stories/members.js';
 export * from './stories/stored-index.js';
 export * from './stories/story.repository.js';
 export * from './watches/index.js';
+export * from './lost-posts.repository.js';

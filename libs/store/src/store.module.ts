@@ -9,6 +9,7 @@ import { FollowerRepository } from './follower.repository.js';
 import { HistoryRepository } from './history.repository.js';
 import { MovedSources } from './moved-sources.js';
 import { LedgerRepository } from './ledger.repository.js';
+import { LostPostsRepository } from './lost-posts.repository.js';
 import { PostRepository } from './post.repository.js';
 import { ReplayRepository } from './replay.repository.js';
 import { SearchRepository } from './search/search.repository.js';
@@ -27,6 +28,7 @@ const REPOSITORIES = [
   MovedSources,
   LedgerRepository,
   OutboxRepository,
+  LostPostsRepository,
   PostRepository,
   ReplayRepository,
   ScheduleRepository,

@@ -38,7 +38,9 @@ export async function printStatus(settings: ServerAddress & { json: boolean }): 
 
   const notes = Object.entries(status.faults).map(([part, fault]) => `${part}: ${fault}`);
   if (status.lost > 0)
-    notes.push(`Kafka deleted ${status.lost} messages unread. Send their posts again: repeats do no harm.`);
+    notes.push(
+      `Kafka deleted ${status.lost} messages unread. Ingest sends again those posts that it had counted.`,
+    );
   if (status.summaries_lag) notes.push(`Changes that wait for the summaries topic: ${status.summaries_lag}.`);
   if (status.replaced_workers > 0)
     notes.push(`Inference workers replaced since the start: ${status.replaced_workers}. The log says why.`);

@@ -6,6 +6,7 @@ create table zhaiyao_private.kafka_partitions (
   partition integer,
   accounted bigint,  -- each message below this offset has been read, or counted as lost
   lost bigint not null default 0,
+  recovered bigint not null default 0,  -- what "lost" was when the posts in flight were last sent again
   stored bigint,     -- this database has the results of the messages below this offset
   primary key (topic, partition)
 );
