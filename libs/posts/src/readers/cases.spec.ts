@@ -59,7 +59,7 @@ it.each([
   [
     'workbook.xlsx',
     { id: ['4987654321098765', '9007199254740993', '3'], likes: [12, 12_000, undefined] },
-    'a sheet with no column of text (first at workbook.xlsx sheet 说明)',
+    '1 sheet: left out, as no column of it is known as the text (first at workbook.xlsx sheet 说明)',
   ],
 ])('reads %s', async (name, parts, warning?) => {
   const { posts, messages } = await read(name, readFileSync(join(CASES, name)));
@@ -128,6 +128,11 @@ describe('a row that does not fit its header', () => {
       ]);
     },
   );
+
+  it('is aligned by a date as a spreadsheet spells it', async () => {
+    const { posts } = await read('a.csv', `${header}\nAb,开通了,无,43890.75,无,8.0,9.0,6.0`);
+    expect(posts).toMatchObject([{ created_at: '2020-02-29T10:00:00.000Z', likes: 8 }]);
+  });
 
   it.each([
     'id,text\n1,开通了,真快\n2,停运了',

@@ -2,7 +2,7 @@
 export type Entry = { place: string } & (
   | { value: unknown; warning?: string; /** A table's header. */ names?: string[] }
   | { error: string }
-  | { skipped: string }
+  | { skipped: string; noun: 'record' | 'sheet' }
 );
 
 /** A fault that stops the rest of a file from being read. */

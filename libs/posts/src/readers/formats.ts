@@ -58,7 +58,8 @@ export async function* entriesOf(
   if (REFUSED[magic]) throw new FileError(REFUSED[magic]);
   if (magic === '504b0304') {
     onFormat?.('xlsx');
-    return yield* readXlsx(plain, columns);
+    yield* readXlsx(plain, columns);
+    return;
   }
   const { head: chunks, whole } = await peek(textOf(plain, encoding), (read) => {
     const text = read.join('');

@@ -25,7 +25,7 @@ export interface Origin {
 export type ReadResult = { place: string; origin?: Origin } & (
   | { post: Post; warnings: Warning[]; error?: never; skipped?: never }
   | { error: string; post?: never; skipped?: never }
-  | { skipped: string; post?: never; error?: never }
+  | { skipped: string; noun: string; post?: never; error?: never }
 );
 
 export interface ReadEvents {
@@ -43,7 +43,7 @@ function resultOf(entry: Entry, columns: Columns, ids: SharedIds): ReadResult {
   try {
     if (!isFields(value)) return { place, ...checkPost(value) };
     const match = columns.match(value);
-    if (match.layout?.skip) return { place, skipped: match.layout.skip };
+    if (match.layout?.skip) return { place, skipped: match.layout.skip, noun: 'record' };
     const { fields, used, warnings } = readRecord(match, columns.settings);
     origin = { layout: match.layout?.name, names: entry.names ?? Object.keys(value), used };
     if (fields.text === undefined) throw new PostError(columns.noTextAmong(origin.names));

@@ -41,7 +41,7 @@ export class ReadReport {
           events.onResult?.(result);
           records++;
           const place = `${name} ${result.place}`;
-          if (result.skipped) this.warn(`left out ${result.skipped}`, place, 'time');
+          if (result.skipped !== undefined) this.warn(`left out, as ${result.skipped}`, place, result.noun);
           if (result.error) this.reject(place, result.error);
           if (!result.post) continue;
           posts++;

@@ -5,11 +5,14 @@ import type { Entry } from './entry.js';
 
 export const MOST_TITLE_ROWS = 30;
 const FARTHEST_SHIFT = 4;
+const LEFT_OUT = 'the cells past the last name of the header are left out';
 const SPELLED_DATE = /^\d{4}[-/]\d\d?[-/]\d\d?(?:$|[ T]\d\d?:\d\d)/;
 
 const isBlank = (cell: string): boolean => !cell.trim();
+/** A short number is a count, though "3.0" could be a month and a day. */
 const isDate = (cell = ''): boolean =>
-  SPELLED_DATE.test(cell) || parseDate(cell).problem !== DATE_PROBLEMS.unreadable;
+  SPELLED_DATE.test(cell) ||
+  (!/^[\d.\s]{0,7}$/.test(cell) && parseDate(cell).problem !== DATE_PROBLEMS.unreadable);
 
 /** Spreadsheets are told to keep digits as text with ="123" or '123. */
 const withoutDigitGuard = (cell: string): string => cell.replace(/^(?:="(\d+)"|'(\d+))\s*$/, '$1$2');
@@ -43,7 +46,7 @@ export class Table {
     const isLong = !cells.slice(names.length).every(isBlank);
     if (layout?.appends) {
       const shift = this.shiftOf(cells);
-      if (!shift) return this.record(cells, place);
+      if (!shift) return this.record(cells, place, isLong ? LEFT_OUT : undefined);
       const moved = names.map((_, at) =>
         at <= this.textAt ? cells[at] : at + shift > this.textAt ? cells[at + shift] : '',
       );
@@ -53,8 +56,7 @@ export class Table {
         'the row does not line up with the header, and was aligned by its date',
       );
     }
-    if (isLong && this.datesAt.some((at) => isDate(cells[at])))
-      return this.record(cells, place, 'the cells past the last name of the header are left out');
+    if (isLong && this.datesAt.some((at) => isDate(cells[at]))) return this.record(cells, place, LEFT_OUT);
     if (!isLong && (cells.length <= names.length || this.shiftOf(cells) <= 0))
       return this.record(cells, place);
     const counts = `${cells.length} cells, and the header ${names.length} names`;
@@ -68,8 +70,13 @@ export class Table {
   private shiftOf(cells: string[]): number {
     if (this.datesAt.length === 0 || this.datesAt.some((at) => isDate(cells[at]))) return 0;
     const [expected] = this.datesAt;
+    // Away from its column, a long integer is more likely an id than a time.
     const found = cells.findIndex(
-      (cell, at) => at > this.textAt && Math.abs(at - expected) <= FARTHEST_SHIFT && SPELLED_DATE.test(cell),
+      (cell, at) =>
+        at > this.textAt &&
+        Math.abs(at - expected) <= FARTHEST_SHIFT &&
+        /\D/.test(cell.trim()) &&
+        isDate(cell),
     );
     return found < 0 ? 0 : found - expected;
   }

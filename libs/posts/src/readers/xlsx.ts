@@ -86,7 +86,7 @@ export async function* readXlsx(bytes: AsyncIterable<Buffer>, columns: Columns):
     throw new FlagError(columns.noTextAmong(sheets[0].top.find((cells) => cells.some(Boolean)) ?? []));
   for (const { sheet, data, top, headerAt } of sheets) {
     if (headerAt < 0) {
-      yield { place: `sheet ${sheet}`, skipped: 'a sheet with no column of text' };
+      yield { place: `sheet ${sheet}`, skipped: 'no column of it is known as the text', noun: 'sheet' };
       continue;
     }
     const table = new Table(top[headerAt], columns);

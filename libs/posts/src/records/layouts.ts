@@ -164,6 +164,6 @@ export const LAYOUTS: Layout[] = [
   {
     name: "Mastodon's outbox",
     marks: 'actor object type=Announce',
-    skip: "a boost, which holds only another post's address",
+    skip: "a boost holds only another post's address",
   },
 ];
