@@ -42,11 +42,13 @@ it('has synced a post before its 202, with fewer syncs than requests', () => {
 
 it('writes no page ahead of its log, and has synced every file by its stop', () => {
   const unsynced = new Set();
-  for (const [type, path] of events) {
+  // Before that, migrations build indexes, whose pages Postgres itself writes ahead of the log.
+  const started = next(-1, (type, _path, held) => type === 'write' && held.length > 0);
+  for (const [at, [type, path]] of events.entries()) {
     if (type === 'synced') unsynced.delete(path);
     if (type !== 'write' || !/pg_wal\/\w{24}$|\/(base|global|pg_xact)\/[\d/]+$|pg_control$/.test(path))
       continue;
-    if (/\/base\//.test(path)) expect([...unsynced].filter(isLog), path).toEqual([]);
+    if (at > started && !isLog(path)) expect([...unsynced].filter(isLog), path).toEqual([]);
     unsynced.add(path);
   }
   expect(events.some(([type, path, held]) => type === 'write' && !isLog(path) && held.length > 0)).toBe(true);

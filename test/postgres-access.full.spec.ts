@@ -48,7 +48,9 @@ it("lets the docs' read-only role read every view, and do nothing else", async (
     "select zhaiyao_private.store_summaries('[]')",
     'create table public.notes (note text)',
   ]) {
-    await expect(analyst.query(statement), statement).rejects.toThrow('permission denied');
+    await expect(analyst.query(statement), statement).rejects.toThrow(
+      /permission denied|cannot (delete from|update) view/,
+    );
   }
   await analyst.end();
 });

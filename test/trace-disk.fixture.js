@@ -1,7 +1,9 @@
 // Loaded into each thread of a server: notes its writes, syncs and answers in the file DISK_TRACE, in their order.
+import { Buffer } from 'node:buffer';
 import fs from 'node:fs';
 import { ServerResponse } from 'node:http';
 import { syncBuiltinESMExports } from 'node:module';
+import process from 'node:process';
 import { setTimeout } from 'node:timers/promises';
 
 const { openSync, writeSync, fsyncSync, renameSync } = fs;
