@@ -8,6 +8,7 @@ const ledger = {
     ['b', ['旧', '乙']],
   ]),
   deleted: new Set(['d']),
+  watched: ['a'],
   unstorable: ['{bad', '', ''],
 };
 const [a, b] = [...ledger.posts].map(([post_id, texts], seq) => ({
@@ -26,7 +27,9 @@ const messages = (...rows) => rows.map((value) => ({ key: `default/${value.post_
 const tombstone = (id) => ({ key: `default/${id}`, value: null });
 /** The topic follows the rows, so that one fault shows once. */
 const rows = (...rows) => ({ rows, topic: messages(...rows) });
+const alert = (id, post_id) => ({ id, items: [{ post_id }] });
 const kept = {
+  alerts: [alert('1', 'a'), alert('1', 'a')],
   rows: [a, b],
   revisions: [earlier],
   deletions: [deletion],
@@ -64,6 +67,9 @@ it.each([
   ['stale on the topic: b', { topic: messages(a, b, earlier) }],
   ['stale on the topic: b', { topic: messages(a, { ...b, seq: 0 }) }],
   ['only on the topic: default/d', { topic: [...kept.topic, ...messages(d)] }],
+  ['alert lost: a', { alerts: [] }],
+  ['alert repeated under another id: a', { alerts: [alert('1', 'a'), alert('2', 'a')] }],
+  ['alert for a post that is not watched: b', { alerts: [alert('1', 'a'), alert('2', 'b')] }],
 ])('finds %s', (violation, change) => {
   expect(findViolations(ledger, { ...kept, ...change })).toEqual([violation]);
 });

@@ -7,6 +7,8 @@ export interface Ledger {
   posts: Map<string, string[]>;
   /** The posts whose deletion was acknowledged. */
   deleted: Set<string>;
+  /** The posts that the watch matches, each a story of its own. */
+  watched: string[];
   /** The messages that cannot be stored, each of which must have one dead letter. */
   unstorable: string[];
 }
@@ -69,6 +71,19 @@ function* inTopic({ rows, topic }: Outcome): Generator<string> {
   for (const [key, message] of last) if (message && !keys.has(key)) yield `only on the topic: ${key}`;
 }
 
+/** An alert may come again, but only under its first id, by which a receiver knows it. */
+function* inAlerts({ watched }: Ledger, { alerts }: Outcome): Generator<string> {
+  const firstIds = new Map<string, string>();
+  for (const { id: messageId, items } of alerts) {
+    for (const { post_id: id } of items) {
+      if (!watched.includes(id)) yield `alert for a post that is not watched: ${id}`;
+      else if ((firstIds.get(id) ?? messageId) !== messageId) yield `alert repeated under another id: ${id}`;
+      else firstIds.set(id, messageId);
+    }
+  }
+  for (const id of watched) if (!firstIds.has(id)) yield `alert lost: ${id}`;
+}
+
 /** Every way in which the outcome breaks the promise; none when it is kept. */
 export function findViolations(ledger: Ledger, outcome: Outcome): string[] {
   return [
@@ -77,5 +92,6 @@ export function findViolations(ledger: Ledger, outcome: Outcome): string[] {
     ...inDeletions(ledger, outcome),
     ...inDeadLetters(ledger, outcome),
     ...inTopic(outcome),
+    ...inAlerts(ledger, outcome),
   ];
 }

@@ -6,6 +6,7 @@ import { inventedPost } from '../deployment/invented-posts.js';
 import { postOnce } from '../deployment/send-posts.js';
 import { waitUntil } from '../processes.js';
 import type { Traffic } from './traffic.js';
+import type { Webhook } from './webhook.js';
 
 /** Short, so that Kafka's topics are trimmed all through the run. */
 export const RETENTION_SECONDS = 4;
@@ -33,8 +34,16 @@ export function faultsOf(
   cluster: LocalCluster,
   deployment: Deployment,
   traffic: Traffic,
+  webhook: Webhook,
 ): Record<string, () => Promise<unknown>> {
   const [ingest, summarizer] = [deployment.app('ingest'), deployment.app('summarizer')];
+  const monitor = deployment.app('monitor');
+  // The first alert comes when it will, and the other faults need not wait for it.
+  let isKilledMidAlert = false;
+  const killedMidAlert = webhook.holdNext().then(() => {
+    isKilledMidAlert = true;
+    return killAndRestart(monitor);
+  });
   return {
     'kill -9 the segmenter': () => killAndRestart(deployment.app('segmenter')),
     "kill -9 the selector, and keep it down past Kafka's retention": async () => {
@@ -49,7 +58,11 @@ export function faultsOf(
       process.kill(summarizer.process.childPids()[0], 'SIGKILL');
       return deployment.start('summarizer');
     },
-    'kill -9 a summarizer': () => killAndRestart(summarizer),
+    'kill -9 a summarizer, and the monitor, which was killed before while it sent an alert': async () => {
+      await waitUntil('the first alert', () => isKilledMidAlert);
+      await killedMidAlert;
+      await Promise.all([summarizer, monitor].map(killAndRestart));
+    },
     'kill -9 the broker': async () => {
       await cluster.kafka.broker.stop('SIGKILL');
       const { status, headers } = await postOnce(ingest.url, [inventedPost(0)]);

@@ -64,7 +64,10 @@ async function runOn(deployment: Deployment, log: (line: string) => void): Promi
     rmSync(join(disk, 'filler'));
     await deployment.waitUntilSettled();
   }
-  return findViolations({ posts, deleted: new Set(), unstorable: [] }, await readViews(databaseUrl));
+  return findViolations(
+    { posts, deleted: new Set(), watched: [], unstorable: [] },
+    { ...(await readViews(databaseUrl)), alerts: [] },
+  );
 }
 
 /** Fills and frees the disk of an embedded server that has posts in hand. Gives what was broken of the promise. */

@@ -13,6 +13,6 @@ await runTool(async () => {
   if (!report.violationsWithoutOneRow.includes('lost: post-0'))
     throw new Error('The checker missed a deleted row.');
   console.error(
-    'No post was lost, stale, stored twice or back from deletion, and the checker caught the row that was then deleted.',
+    'No post or alert was lost, and no post is stale, stored twice or back from deletion, and the checker caught the row that was then deleted.',
   );
 });

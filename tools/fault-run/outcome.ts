@@ -21,7 +21,14 @@ interface TopicMessage {
   value: Views['rows'][0] | null;
 }
 
+export interface AlertMessage {
+  id: string;
+  items: { post_id: string }[];
+}
+
 export interface Outcome extends Views {
+  /** What the watch's webhook got. */
+  alerts: AlertMessage[];
   /** The `summaries` topic, each key's messages in order. There is none without Kafka. */
   topic?: TopicMessage[];
 }

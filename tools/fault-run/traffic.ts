@@ -10,7 +10,7 @@ const POSTS_PER_CHANGE = 30;
 
 /** Sends posts, revisions, repeats and deletions, and enters in the ledger what was acknowledged. */
 export class Traffic {
-  readonly ledger: Ledger = { posts: new Map(), deleted: new Set(), unstorable: [] };
+  readonly ledger: Ledger = { posts: new Map(), deleted: new Set(), watched: [], unstorable: [] };
   private readonly sent: TestPost[] = [];
 
   constructor(private readonly url: string) {}
@@ -43,6 +43,13 @@ export class Traffic {
     await sendPosts(this.url, posts);
     for (const { id, text } of posts) this.ledger.posts.set(id, [text]);
     this.sent.push(...posts);
+  }
+
+  /** It is never changed afterwards. */
+  async sendWatched(post: TestPost): Promise<void> {
+    await sendPosts(this.url, [post]);
+    this.ledger.posts.set(post.id, [post.text]);
+    this.ledger.watched.push(post.id);
   }
 
   async revise(posts: TestPost[]): Promise<void> {
