@@ -80,9 +80,12 @@ export type Citation = z.infer<typeof citationSchema>;
 export const webAddressOf = (url: string | null): string | null =>
   url !== null && /^https?:\/\//i.test(url) && URL.canParse(url) ? url : null;
 
+const excerpt = z.string().nullable().describe('Where the post matches, if its title does not show that');
+
 /** An entry of a webhook's `items`: a story, told by the post that raised the alert. */
 export const alertItemSchema = citationSchema.extend({
   story_id: z.int(),
+  excerpt,
   reason: z.enum(['new', 'surge', 'denial']),
   posts: count.describe("The story's, when the alert was raised"),
   authors: count,
@@ -115,6 +118,7 @@ export type TestResult = z.infer<typeof testResultSchema>;
 
 export const briefStorySchema = citationSchema.extend({
   story_id: z.int(),
+  excerpt,
   posts: count.describe('Those of the period that match'),
   authors: count,
   reach: count.describe("The story's reposts, comments and likes"),

@@ -26,11 +26,20 @@ export const itemOf = (fields = {}) => ({
   authors: 2,
   tone: 'neutral',
   denial: null,
+  excerpt: null,
   ...fields,
 });
 
 /** A story with this text in every field that a stranger writes. */
 export function itemWith(text, fields = {}) {
   const post = { title: text, summary: text, author: text, source: text, post_id: text, url: null };
-  return itemOf({ ...post, posts: 1, tone: null, denial: itemOf(post), more: [itemOf(post)], ...fields });
+  return itemOf({
+    ...post,
+    excerpt: text,
+    posts: 1,
+    tone: null,
+    denial: itemOf(post),
+    more: [itemOf(post)],
+    ...fields,
+  });
 }

@@ -1,5 +1,5 @@
 import { escapeHtml } from './escapes.js';
-import { detailsOf, type Entry, type Line, type Report } from './report.js';
+import { type Entry, type Line, type Report } from './report.js';
 
 // Inline, since many mail programs drop a style sheet.
 const PAGE =
@@ -16,7 +16,8 @@ function origin(text: string, { link }: Line): string {
 export function detailsHtml(entry: Entry): string {
   const items = entry.related.map((line) => `<li>${escapeHtml(line.text)} ${origin(line.origin, line)}</li>`);
   const list = items.length > 0 ? `<ul style="margin:.3em 0">${items.join('')}</ul>` : '';
-  return `<div>${origin(detailsOf(entry), entry.line)}</div>${list}`;
+  const excerpt = entry.excerpt ? `<div>${escapeHtml(entry.excerpt)}</div>` : '';
+  return `${excerpt}<div>${origin(entry.details, entry.line)}</div>${list}`;
 }
 
 /** A report, less its title. */

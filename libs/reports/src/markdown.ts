@@ -1,5 +1,5 @@
 import { BLOCK_MARK, escapeMarkdown, fullWidth, widened } from './escapes.js';
-import { detailsOf, type Line, type Report, withOrigin } from './report.js';
+import { type Line, type Report, withOrigin } from './report.js';
 
 const linked = (text: string, { link }: Line): string =>
   [text, link && `[${link.text}](${link.url})`].filter(Boolean).join(' · ');
@@ -10,7 +10,8 @@ const chatLine = (text: string): string => fullWidth(text).replace(BLOCK_MARK, w
 export function markdownOf({ title, lead, entries }: Report): string {
   const blocks = entries.flatMap((entry) => [
     `## ${escapeMarkdown(entry.line.text)}`,
-    linked(paragraph(detailsOf(entry)), entry.line),
+    entry.excerpt && escapeMarkdown(entry.excerpt),
+    linked(paragraph(entry.details), entry.line),
     entry.related.map((line) => `- ${linked(paragraph(withOrigin(line)), line)}`).join('\n'),
   ]);
   const heading = `# ${escapeMarkdown(title)}`;
@@ -22,7 +23,8 @@ export function chatMarkdownOf({ title, lead, entries }: Report): string {
   const blocks = entries.map((entry) =>
     [
       `**${fullWidth(entry.line.text)}**`,
-      linked(chatLine(detailsOf(entry)), entry.line),
+      ...(entry.excerpt ? [fullWidth(entry.excerpt)] : []),
+      linked(chatLine(entry.details), entry.line),
       ...entry.related.map((line) => linked(chatLine(withOrigin(line)), line)),
     ].join('  \n'),
   );

@@ -14,7 +14,9 @@ export interface Line {
 /** A story. */
 export interface Entry {
   line: Line;
-  facts: string;
+  excerpt: string | null;
+  /** Its counts and tone, then the line's origin. */
+  details: string;
   related: Line[];
 }
 
@@ -49,12 +51,15 @@ function lineOf(label: string, post: Citation, wording: Wording): Line {
 
 function entryOf(label: string, story: AlertItem | BriefStory, wording: Wording): Entry {
   const { posts, authors, tone, denial, reach, more } = { denial: null, reach: 0, more: [], ...story };
+  const line = lineOf(label, story, wording);
   return {
-    line: lineOf(label, story, wording),
-    facts: joined(
+    line,
+    excerpt: story.excerpt && wording.excerpt(inert(story.excerpt)),
+    details: joined(
       posts > 1 && wording.spread(posts, authors),
       reach > 0 && wording.reach(reach),
       tone && wording.tones[tone],
+      line.origin && wording.source + line.origin,
     ),
     related: [
       ...(denial ? [lineOf(wording.reasons.denial, denial, wording)] : []),
@@ -94,6 +99,4 @@ export function testReport(watch: string, language: Language): Report {
   return { language, title: titleOf(watch, wording.test), lead: [wording.tested], entries: [] };
 }
 
-/** What follows a story's line, up to its link. */
-export const detailsOf = ({ facts, line }: Entry): string => joined(facts, line.origin);
-export const withOrigin = ({ text, origin }: Line): string => joined(text, origin);
+export const withOrigin = ({ text, origin }: Line): string => (origin ? `${text} — ${origin}` : text);

@@ -78,13 +78,13 @@ it('traces each line of a brief to its post, by a link or by its key', () => {
 
 ## 1. 地铁新线今天开通
 
-3 条帖子 · 2 位作者 · 转评赞 120 · 中性 · 市交通局 · 03-01 08:30 · [原帖](https://weibo.example/1/abc)
+3 条帖子 · 2 位作者 · 转评赞 120 · 中性 · 来源：市交通局 · 03-01 08:30 · [原帖](https://weibo.example/1/abc)
 
-- 首班车6点发车 · weibo/2
+- 首班车6点发车 — weibo/2
 
 ## 2. 【辟谣】票价上涨不实
 
-中性 · 市交通局 · 03-01 08:30 · [原帖](https://weibo.example/1/abc)
+中性 · 来源：市交通局 · 03-01 08:30 · [原帖](https://weibo.example/1/abc)
 `);
   expect(plainTextOf(briefReport({ ...brief, language: 'en' }))).toContain(
     '9 posts in 4 stories; the top 2 follow.',

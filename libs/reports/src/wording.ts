@@ -13,6 +13,9 @@ export interface Wording {
   totals(posts: number, stories: number, shown: number): string;
   noPosts: string;
   query(query: string): string;
+  /** What goes before a post's author. */
+  source: string;
+  excerpt(text: string): string;
   /** The text of a link to a post. */
   post: string;
 }
@@ -35,6 +38,8 @@ export const WORDING: Record<Language, Wording> = {
       `共 ${posts} 条帖子，${stories} 个事件${shown < stories ? `，以下是前 ${shown} 个` : ''}。`,
     noPosts: '这段时间没有相关帖子。',
     query: (query) => `检索式：${query}`,
+    source: '来源：',
+    excerpt: (text) => `原文：“${text}”`,
     post: '原帖',
   },
   en: {
@@ -51,6 +56,8 @@ export const WORDING: Record<Language, Wording> = {
       `${counted(posts, 'post')} in ${counted(stories, 'story', 'stories')}${shown < stories ? `; the top ${shown} follow` : ''}.`,
     noPosts: 'No post of this period matches.',
     query: (query) => `Query: ${query}`,
+    source: 'from ',
+    excerpt: (text) => `In the post: “${text}”`,
     post: 'post',
   },
 };

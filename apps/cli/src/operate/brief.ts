@@ -1,6 +1,7 @@
 import type { Brief, BRIEF_FORMATS } from '#contracts';
 import { briefReport, htmlOf, markdownOf } from '#reports';
 import { callServer, type ServerAddress } from './api-client.js';
+import { timeOf } from './time-flag.js';
 
 const PARAMETERS = ['watch', 'query', 'from', 'to', 'limit', 'language'] as const;
 
@@ -9,7 +10,8 @@ type BriefOptions = ServerAddress &
 
 export async function printBrief(options: BriefOptions): Promise<void> {
   const query = new URLSearchParams();
-  for (const name of PARAMETERS) if (options[name]) query.set(name, options[name]);
+  const given = { ...options, from: timeOf('--from', options.from), to: timeOf('--to', options.to) };
+  for (const name of PARAMETERS) if (given[name]) query.set(name, given[name]);
   const brief = await callServer<Brief>(options, `/v1/brief?${query}`);
   if (options.format === 'json') return console.log(JSON.stringify(brief, null, 2));
   process.stdout.write((options.format === 'md' ? markdownOf : htmlOf)(briefReport(brief)));

@@ -1,10 +1,21 @@
-import type { Brief, Channel, Language, TestResult, Watch, WatchList, WatchRequest } from '#contracts';
+import {
+  type Brief,
+  type Channel,
+  type Language,
+  parseWith,
+  type TestResult,
+  type Watch,
+  type WatchList,
+  watchNameSchema,
+  type WatchRequest,
+} from '#contracts';
 import { callServer, type ServerAddress } from './api-client.js';
 import { printable, printTable } from './table.js';
 
 type Options = ServerAddress & { json: boolean };
 
-const routeOf = (name: string): string => `/v1/watches/${encodeURIComponent(name)}`;
+const routeOf = (name: string): string =>
+  `/v1/watches/${encodeURIComponent(parseWith(watchNameSchema, name))}`;
 const feedOf = ({ url }: Options, name: string): string => url.replace(/\/*$/, `${routeOf(name)}/feed.xml`);
 const printJson = (answer: object): void => console.log(JSON.stringify(answer, null, 2));
 

@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { detailsOf, fullWidth, type Line, withOrigin } from '#reports';
+import { fullWidth, type Line, withOrigin } from '#reports';
 import { chatReportOf, type Message } from './message.js';
 import { postJson } from './post-json.js';
 import { checkAnswer, type RobotCodes } from './robot-answer.js';
@@ -26,7 +26,8 @@ function bodyOf(message: Message, secret?: string): string {
     ...entries.flatMap((entry, index) => [
       ...(lead.length + index > 0 ? [paragraph('')] : []),
       paragraph(entry.line.text),
-      paragraph(detailsOf(entry), entry.line.link),
+      ...(entry.excerpt ? [paragraph(entry.excerpt)] : []),
+      paragraph(entry.details, entry.line.link),
       ...entry.related.map((line) => paragraph(withOrigin(line), line.link)),
     ]),
   ];

@@ -37,7 +37,7 @@ export function watchesSuite(open) {
     const [listeners, stories] = [new BatchListeners(), repository(store.StoryRepository)];
     new Alerter(listeners);
     monitor = new MonitorService(repository(store.FollowerRepository), stories, listeners);
-    briefs = new BriefService(stories, repository(store.SearchRepository));
+    briefs = new BriefService(stories, repository(store.SearchRepository), watches);
     const [log, metrics] = [pino({ enabled: false }), { registry: new Registry() }];
     sender = new Sender(database, repository(store.OutboxRepository), channelStore, briefs, log, metrics);
   });

@@ -1,4 +1,6 @@
 import { type AlertItem, type Citation, webAddressOf } from '#contracts';
+import { parseQuery } from '../search/parse-query.js';
+import { excerptOf } from './excerpt.js';
 
 /** A time as JSON has it elsewhere. */
 export const iso = (time: string): string =>
@@ -10,12 +12,13 @@ const CITATION = `json_build_object(
   'url', s.url, 'source', s.source, 'post_id', s.post_id, 'author', s.author, 'posted_at', ${iso('s.posted_at')})`;
 
 export const ITEM_COLUMNS =
-  'a.story_id, a.reason, a.posts, a.authors, a.tone, quoted.post, denial.post as denial';
+  'a.story_id, a.reason, a.posts, a.authors, a.tone, w.query, quoted.text, quoted.post, denial.post as denial';
 
 /** Joins the alerts `a` to the posts that they quote. */
 export const ITEM_JOINS = `
+  join zhaiyao_private.watches w on w.id = a.watch_id
   join lateral (
-    select ${CITATION} as post, source, post_id
+    select ${CITATION} as post, s.text, source, post_id
     from zhaiyao_private.alert_posts p join zhaiyao_private.summaries s using (source, post_id)
     where p.alert_id = a.id and s.newest order by p.rank limit 1
   ) quoted on true
@@ -28,11 +31,23 @@ export const ITEM_JOINS = `
     order by p.timeline_at, source, post_id limit 1
   ) denial on true`;
 
-export type ItemRow = Omit<AlertItem, keyof Citation> & { post: Citation };
+export type ItemRow = Omit<AlertItem, keyof Citation | 'excerpt'> & {
+  post: Citation;
+  text: string;
+  query: string;
+};
 
 const cited = (post: Citation): Citation => ({ ...post, url: webAddressOf(post.url) });
 
-export function itemOf<Row extends ItemRow>({ post, ...alert }: Row): Omit<Row, 'post'> & AlertItem {
+export function itemOf<Row extends ItemRow>({
+  post,
+  text,
+  query,
+  ...alert
+}: Row): Omit<Row, 'post' | 'text' | 'query'> & AlertItem {
   const { story_id: storyId, denial } = alert;
-  return Object.assign({ story_id: storyId }, cited(post), alert, { denial: denial && cited(denial) });
+  const excerpt = excerptOf(parseQuery(query), post.title, text);
+  return Object.assign({ story_id: storyId }, cited(post), { excerpt }, alert, {
+    denial: denial && cited(denial),
+  });
 }

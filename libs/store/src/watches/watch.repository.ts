@@ -1,6 +1,8 @@
 import type { DataSource } from 'typeorm';
-import type { Alert, Delivery, Watch } from '#contracts';
+import type { Alert, Citation, Delivery, Watch } from '#contracts';
+import type { Query } from '../search/query.js';
 import { iso, ITEM_COLUMNS, ITEM_JOINS, itemOf, type ItemRow } from './alert-items.js';
+import { excerptOf } from './excerpt.js';
 
 export type WatchDefinition = Pick<Watch, 'name' | 'query' | 'channels' | 'brief' | 'language'>;
 
@@ -84,6 +86,15 @@ export class WatchRepository {
       [name, limit],
     );
     return rows.map(itemOf);
+  }
+
+  /** Where a post matches a query, if its title does not show that. */
+  async excerpt(query: Query, { source, post_id: postId, title }: Citation): Promise<string | null> {
+    const [post] = await this.dataSource.query<{ text: string }[]>(
+      'select text from zhaiyao_private.summaries where source = $1 and post_id = $2 and newest',
+      [source, postId],
+    );
+    return post ? excerptOf(query, title, post.text) : null;
   }
 
   /** The periods of its latest daily briefs. */

@@ -7,7 +7,8 @@ import {
   type StoryPost,
   webAddressOf,
 } from '#contracts';
-import { type Filter, parseQuery, SearchRepository, StoryRepository } from '#store';
+import { type Filter, parseQuery, SearchRepository, StoryRepository, WatchRepository } from '#store';
+import { otherLines } from './other-lines.js';
 
 export const BRIEF_STORIES = 10;
 const MORE_POSTS = 2;
@@ -35,6 +36,7 @@ export class BriefService {
   constructor(
     private readonly stories: StoryRepository,
     private readonly search: SearchRepository,
+    private readonly watches: WatchRepository,
   ) {}
 
   async build(request: BriefRequest, signal?: AbortSignal): Promise<Brief> {
@@ -58,13 +60,14 @@ export class BriefService {
 
   private async itemOf(story: RankedStory, filter: Filter): Promise<BriefStory> {
     const { story_id: storyId, best_post: best, matched, reposts, comments, likes, tone, denied } = story;
-    const others = await this.stories.postsOf(storyId, filter, CANDIDATE_POSTS);
-    const more = [best, ...others]
-      .filter((post, index, all) => all.findIndex(({ title }) => title === post.title) === index)
-      .slice(1, 1 + MORE_POSTS);
+    const matching = await this.stories.postsOf(storyId, filter, CANDIDATE_POSTS);
+    // The story's best post may be of another day. A denial leads whenever it came.
+    const first = denied ? best : (matching.find(({ title }) => title) ?? best);
+    const more = otherLines(first, matching).slice(0, MORE_POSTS);
     return {
       story_id: storyId,
-      ...citationOf(best),
+      ...citationOf(first),
+      excerpt: filter.query ? await this.watches.excerpt(filter.query, first) : null,
       posts: matched.posts,
       authors: matched.authors,
       reach: reposts + comments + likes,
