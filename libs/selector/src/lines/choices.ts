@@ -19,6 +19,7 @@ export const OWN_COLUMNS = MARK_BEFORE + MARKS.length;
 const distanceClass = (distance: number): number => Math.min(DISTANCES - 1, 32 - Math.clz32(distance));
 /** A pause at a stretch's edge is the mark that joins it, so that a line can be chosen in only one way. */
 const PAUSE = /[\s，,：:。]/;
+const MARK_OPTIONS = [...MARKS.keys()];
 const BEFORE_THE_LINE: Stretch = { start: -1, end: 0, mark: '' };
 
 /** A softmax over `options`. Each one's logit is the sum of as many of `cells`, which are places in the table. */
@@ -36,6 +37,8 @@ export class Choices {
   private readonly columns: number;
   private readonly starts: number[] = [];
   private readonly ends: number[] = [];
+  /** The lines of a search share most of their choices. */
+  private readonly known = new Map<number, Choice>();
 
   /** A `stretching` above 1 makes a line seem shorter than it is, so that longer ones are chosen. */
   constructor(
@@ -55,6 +58,8 @@ export class Choices {
 
   /** After `last`, in a line of this length. */
   start(last: Stretch = BEFORE_THE_LINE, length: number): Choice {
+    const key = ((last.start + 1) * this.rows + last.end) * LENGTHS + this.lengthClass(length);
+    if (this.known.has(key)) return this.known.get(key)!;
     const [options, cells]: number[][] = [[], []];
     const [afterEnd, afterStart] = [this.pairs(last.end, 0), this.pairs(last.start + 1, 1)];
     const lengthClass = this.lengthClass(length);
@@ -70,21 +75,21 @@ export class Choices {
       cells.push(afterEnd + start + 1, afterStart + start + 1);
       cells.push(own + START_BY_LENGTH + lengthClass, own + START_BY_GAP + distanceClass(start - last.end));
     }
-    return this.choice(options, cells);
+    return this.known.set(key, this.choice(options, cells)).get(key)!;
   }
 
   /** The options are places in `MARKS`. */
   mark(last: Stretch, start: number): Choice {
     const [after, before] = [last.end * this.columns + MARK_AFTER, (start + 1) * this.columns + MARK_BEFORE];
-    const options = [...MARKS.keys()];
-    return this.choice(
-      options,
-      options.flatMap((mark) => [after + mark, before + mark]),
-    );
+    const cells: number[] = [];
+    for (const mark of MARK_OPTIONS) cells.push(after + mark, before + mark);
+    return this.choice(MARK_OPTIONS, cells);
   }
 
   /** For a stretch that starts once the line has this length. */
   end(start: number, length: number): Choice {
+    const key = -1 - (length * this.rows + start);
+    if (this.known.has(key)) return this.known.get(key)!;
     const [options, cells]: number[][] = [[], []];
     const fromStart = this.pairs(start + 1, 2);
     for (const end of this.ends) {
@@ -94,7 +99,7 @@ export class Choices {
       cells.push(fromStart + end, own + END_BY_LENGTH + this.lengthClass(length + end - start));
       cells.push(own + END_BY_SPAN + distanceClass(end - start - 1));
     }
-    return this.choice(options, cells);
+    return this.known.set(key, this.choice(options, cells)).get(key)!;
   }
 
   /** The choices that make a line, each with the place of the option taken, or -1 where it is not among them. */
@@ -125,14 +130,18 @@ export class Choices {
 
   private choice(options: number[], cells: number[]): Choice {
     const terms = cells.length / options.length;
-    const logits = options.map((_, option) => {
+    const logProbabilities: number[] = [];
+    let [largest, sum] = [-Infinity, 0];
+    for (let first = 0; first < cells.length; first += terms) {
       let logit = 0;
-      for (let term = option * terms; term < (option + 1) * terms; term++) logit += this.table[cells[term]];
-      return logit;
-    });
-    const largest = Math.max(...logits);
-    const total = largest + Math.log(logits.reduce((sum, logit) => sum + Math.exp(logit - largest), 0));
-    return { options, cells, logProbabilities: logits.map((logit) => logit - total) };
+      for (let term = first; term < first + terms; term++) logit += this.table[cells[term]];
+      logProbabilities.push(logit);
+      largest = Math.max(largest, logit);
+    }
+    for (const logit of logProbabilities) sum += Math.exp(logit - largest);
+    const total = largest + Math.log(sum);
+    for (let option = 0; option < options.length; option++) logProbabilities[option] -= total;
+    return { options, cells, logProbabilities };
   }
 }
 

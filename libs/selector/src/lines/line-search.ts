@@ -8,6 +8,8 @@ export interface ScoredLine {
 
 interface Partial extends ScoredLine {
   length: number;
+  /** With its rewards. */
+  score: number;
 }
 
 const BEAM = 8;
@@ -36,29 +38,36 @@ export interface Rewards {
 
 /** A beam search over whole stretches. The lines are best first, with their rewards. */
 export function searchLines(choices: Choices, count: number, rewards: Rewards): ScoredLine[] {
-  const scoreOf = ({ line, length, logProbability }: Partial): number =>
-    logProbability + rewards.length * length + rewards.joints * line.length;
-  const bestFirst = (a: Partial, b: Partial): number => scoreOf(b) - scoreOf(a);
+  const partial = (line: Line, length: number, logProbability: number): Partial => {
+    const score = logProbability + rewards.length * length + rewards.joints * line.length;
+    return { line, length, logProbability, score };
+  };
+  const bestFirst = (a: Partial, b: Partial): number => b.score - a.score;
   const finished: Partial[] = [];
-  let beam: Partial[] = [{ line: [], length: 0, logProbability: 0 }];
+  let beam: Partial[] = [partial([], 0, 0)];
   for (let step = 0; beam.length > 0; step++) {
     const longer: Partial[] = [];
-    for (const { line, length, logProbability } of beam) {
+    const least = finished.sort(bestFirst)[count - 1]?.score ?? -Infinity;
+    for (const { line, length, logProbability, score } of beam) {
+      const mostGain = rewards.length * (MAX_LINE_LENGTH - length) + rewards.joints;
+      if (score + Math.max(0, mostGain) < least) continue;
       const last = line.at(-1);
       const starts = choices.start(last, length);
-      if (last) finished.push({ line, length, logProbability: logProbability + starts.logProbabilities[0] });
+      if (last) finished.push(partial(line, length, logProbability + starts.logProbabilities[0]));
       if (step === MOST_STRETCHES) continue;
       for (const [start, ofStart] of likeliest(starts)) {
-        if (start === STOP) continue;
+        if (start === STOP || score + ofStart + mostGain < least) continue;
         const [[place, ofMark]] = last ? likeliest(choices.mark(last, start), 1) : [[0, 0]];
         const mark = MARKS[place];
         for (const [end, ofEnd] of likeliest(choices.end(start, length + mark.length))) {
           if (length + mark.length + end - start > MAX_LINE_LENGTH) continue;
-          longer.push({
-            line: [...line, { start, end, mark }],
-            length: length + mark.length + end - start,
-            logProbability: logProbability + ofStart + ofMark + ofEnd,
-          });
+          longer.push(
+            partial(
+              [...line, { start, end, mark }],
+              length + mark.length + end - start,
+              logProbability + ofStart + ofMark + ofEnd,
+            ),
+          );
         }
       }
     }
