@@ -5,6 +5,7 @@ import {
   MAX_LINE_LENGTH,
   type PlacedWindow,
   Proposer,
+  type JudgedLine,
   rankLines,
   type Reading,
   type SegmentedPost,
@@ -22,6 +23,8 @@ export type Abridgement = Pick<SelectedPost, 'keywords' | 'kind' | 'tone' | 'lin
 
 /** The summarizer's vote cannot lift a line that trails the best by more than `margin`. */
 const PROPOSED = { lines: 3, margin: 1.5 };
+/** BERT takes seven times the small network's time, so it is asked only where the judge trusts that one's line less. */
+const SURE = 0.85;
 /** A post may list dozens of tags that are not about it. */
 const HINTING_HASHTAGS = 3;
 
@@ -34,14 +37,14 @@ const labelsOf = (reading: Reading): Abridgement => ({
   tone: likeliestOf(reading.tone),
 });
 
-async function linesOf(
+function linesOf(
   whole: SegmentedPost,
   window: PlacedWindow,
-  reading: Reading,
-): Promise<Partial<Abridgement>> {
+  guards: Guards,
+  ranked: JudgedLine[],
+): Partial<Abridgement> {
   const { text, offsets } = whole.passages[window.passage];
   const characters = [...text];
-  const guards = new Guards(whole, window.passage);
   const propose = (line: Line, score: number): ProposedLine => ({
     text: textOf(line, characters),
     pieces: framed(stretchPieces(line, characters, offsets), guards.frameFor(line)),
@@ -49,7 +52,6 @@ async function linesOf(
   });
   const cut = window.end - window.start < characters.length;
   const tells = (line: Line): boolean => !isStub(textOf(line, characters));
-  const ranked = (await rankLines(reading, window, guards)).filter(({ line }) => tells(line));
   if (ranked.length > 0) {
     const close = ranked
       .slice(0, PROPOSED.lines)
@@ -66,28 +68,35 @@ async function linesOf(
   return { lines: [propose(line, 0)], cut: true, lattice, offsets: places.map((at) => offsets[at]) };
 }
 
-/** The selector of a model that abridges. With `bert`, the small network only finds the window that BERT then reads. */
+/** The selector of a model that abridges. The small network finds the window, which BERT may then read again. */
 export async function openAbridger(
   engine: Engine,
   model: string,
   settings: { withBert: boolean; bert?: string },
 ): Promise<(post: PreparedPost & { whole: SegmentedPost }) => Promise<Abridgement>> {
   const small = await Proposer.open(engine, selectorFolder(model, 'small'));
-  const proposer = settings.withBert
-    ? await Proposer.open(engine, selectorFolder(model, 'bert'), settings.bert)
-    : small;
+  const bert =
+    settings.withBert && (await Proposer.open(engine, selectorFolder(model, 'bert'), settings.bert));
 
   return async (post) => {
     const { method, lattice, tagged, whole } = post;
     const hint = hintOf(post);
-    if (tagged) return labelsOf(await proposer.read({ lattice, tagged, hint }));
+    if (tagged) return labelsOf(await (bert || small).read({ lattice, tagged, hint }));
     const windows = windowsOf(whole, hint);
-    if (method === 'verbatim') return labelsOf(await proposer.read(windows[0]));
+    if (method === 'verbatim') return labelsOf(await (bert || small).read(windows[0]));
     // A post that opens in another language may go on in Chinese.
     const chinese = windows.filter((window) => hasEnoughChinese(window.lattice.text));
     if (chinese.length === 0) return { keywords: [] };
     const [window, first] = await findNews(small, chinese);
-    const reading = proposer === small ? first : await proposer.read(window);
-    return { method: 'lccn', ...labelsOf(reading), ...(await linesOf(whole, window, reading)) };
+    const guards = new Guards(whole, window.passage);
+    const characters = [...whole.passages[window.passage].text];
+    const rank = async (reading: Reading): Promise<JudgedLine[]> =>
+      (await rankLines(reading, window, guards)).filter(({ line }) => !isStub(textOf(line, characters)));
+    let [reading, ranked] = [first, await rank(first)];
+    if (bert && (ranked[0]?.good ?? 0) < SURE) {
+      reading = await bert.read(window);
+      ranked = await rank(reading);
+    }
+    return { method: 'lccn', ...labelsOf(reading), ...linesOf(whole, window, guards, ranked) };
   };
 }

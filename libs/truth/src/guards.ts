@@ -16,6 +16,7 @@ import { Measures, quantitiesOf } from './text/quantities.js';
 import { span } from './text/span.js';
 import { conditionTies } from './ties/conditions.js';
 import { denialTies } from './ties/denials.js';
+import { dismissalTies } from './ties/dismissals.js';
 import { claimsOf, hearsayTies } from './ties/hearsay.js';
 import { hedgeTies } from './ties/hedges.js';
 import { literalTies } from './ties/literals.js';
@@ -62,6 +63,7 @@ export class Guards {
       ...negationTies(prose),
       ...denialTies(prose, this.rebuttals),
       ...secondLookTies(prose, this.rebuttals),
+      ...dismissalTies(prose),
       ...hearsayTies(prose, claims),
       ...speakerTies(prose),
       ...hedgeTies(prose),

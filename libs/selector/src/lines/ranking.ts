@@ -11,6 +11,11 @@ export interface RankedLine {
   score: number;
 }
 
+export interface JudgedLine extends RankedLine {
+  /** The judge's chance that it is good. */
+  good: number;
+}
+
 /** What each trait adds to a line's log probability. These were fitted to blind readings of validation posts. */
 const WEIGHTS: Traits & Risks = {
   length: 0.17,
@@ -91,7 +96,7 @@ export async function rankLines(
   reading: Reading,
   window: PlacedWindow,
   guards: Guards,
-): Promise<RankedLine[]> {
+): Promise<JudgedLine[]> {
   const judged = soundLines(reading, window, guards).sort(bestFirst).slice(0, JUDGED);
   if (judged.length === 0) return [];
   const grades = await reading.grade(judged.map(({ line }) => line));
@@ -99,6 +104,7 @@ export async function rankLines(
     .map(({ line, score }, place) => ({
       line: shifted(line, window.start),
       score: score + verdictOf(grades[place]),
+      good: grades[place].G,
     }))
     .sort(bestFirst);
 }

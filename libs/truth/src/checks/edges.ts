@@ -23,7 +23,8 @@ const ANNOUNCES = /(?:如下|的是|具体为|时[说称]|时表示)$/;
 /** A clause that cannot be the last: 既要发展[，也要安全]; 从890例[，降到509例]; 就当前形势[，听取意见]. */
 const FIRST_HALF = new RegExp(
   `${anyOf(`既(?!然)[^也又更]* 一方面[^另]* 一边[^边]* 相比[^，]* 从[^，到至]*\\d[^，到至]{0,3} 判断[^，]*是否[^，]* 之所以[^因]*
-    ^(?:继(?![续承任父母])|考虑到).* 像.*一样 告诉.{1,6} ^就[^是].*(?:问题|工作|事宜|情况|形势) 以.{2,12}为(?:交换|由|借口|名) 于[\\d年月]+[月日]`)}$`,
+    ^(?:继(?![续承任父母])|考虑到).* 像.*一样 告诉.{1,6} ^就[^是].*(?:问题|工作|事宜|情况|形势) 以.{2,12}为(?:交换|由|借口|名) 于[\\d年月]+[月日]
+    ^并?(?:经(?![济营典历常费验理销])|报请?).*(?:研究|研判|批准|同意|核实|审议|评估|调查|协商|排查)`)}$`,
 );
 const TOPIC = /^(?:关于|对于|针对|至于)/;
 const CONDITIONAL = new RegExp(CONDITION);
@@ -79,6 +80,12 @@ function awaitsVerb(draft: Draft, clause: Clause): boolean {
   return draft.end < clause.end && preposition >= 0 && !words.slice(preposition + 1).some(isVerb);
 }
 
+/** 外交部发言人[：…]: who speaks, and nothing of what. */
+const isSpeakerAlone = ({ prose, start, end }: Draft, clause: Clause): boolean =>
+  start >= clause.start &&
+  /^[:：]/.test(clause.stop) &&
+  (/发言人$/.test(clause.text) || !prose.wordsIn(start, end).some(isVerb));
+
 /** A condition may run over several clauses. */
 function awaitsConsequence(draft: Draft, clause: Clause): boolean {
   const [, rest] = draft.textIn(clause.sentence).split(CONDITIONAL);
@@ -109,6 +116,7 @@ export const checkEnding: Check = (draft): Breach | undefined => {
     isCutShort && /^[^、（(]{0,12}的./.test(prose.text.slice(end, Math.min(clause.end, end + 14)));
   const hangs =
     losesHead ||
+    isSpeakerAlone(draft, clause) ||
     FIRST_HALF.test(draft.textIn(span(clause.start, end))) ||
     isSubordinate(draft, clause, end) ||
     awaitsVerb(draft, clause) ||
