@@ -33,7 +33,9 @@ function isWeiboStatus(record: Fields): boolean {
   const { user, created_at: date } = record;
   if (!isFields(user) || typeof date !== 'string') return false;
   const isWeiboDate = /^\w{3} \w{3} \d\d [\d:]{8} \+0800 \d{4}$/.test(date);
-  return STATUS_MARKS.filter((name) => name in record).length + Number(isWeiboDate) >= 2;
+  const marks = STATUS_MARKS.filter((name) => name in record).length + Number(isWeiboDate);
+  // With `text`, it may as well be a sender's own record that borrows a few names.
+  return marks >= ('text' in record ? 2 : 1);
 }
 
 /** Whether a record was written for us, and so its text and key are taken as they stand. */
@@ -58,12 +60,12 @@ function read(value: unknown): { fields: unknown } & Pick<Reading, 'warnings'> {
   const reading = readRecord(COLUMNS.match(record), {});
   const fields: Fields = {
     ...reading.fields,
+    source: isWeiboStatus(record) ? undefined : (record.source ?? reading.fields.source),
     approximate_date: record.approximate_date,
     from_file: record.from_file,
   };
   if (isAddressedToUs(record, reading)) {
     for (const name of KEYED) if (record[name] != null && record[name] !== '') fields[name] = record[name];
-    fields.source = record.source;
     fields.id = idOf(record);
   }
   return { fields, warnings: reading.warnings };

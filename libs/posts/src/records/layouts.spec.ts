@@ -188,6 +188,8 @@ describe('a message', () => {
       ...POST,
       source: 'weibo',
     });
+    const borrowing = { id: 7, content: text, source: 'mine', screen_name: author, publish_time: spelled };
+    expect(acceptPost(borrowing).post).toEqual({ ...POST, source: 'mine' });
     expect(() => acceptPost({ statuses: [status, status] })).toThrow('several posts');
   });
 
