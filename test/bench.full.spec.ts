@@ -23,7 +23,7 @@ it('bench gives every ratio, the plot and the long run', async () => {
   ];
   for (const name of names) expect(ratios[name], name).toBeGreaterThan(0);
   expect(soak.map(({ posts }) => posts)).toEqual([100, 200, 300, 400, 500, 600, 700, 800, 900, 1000]);
-  expect(latency_ms_under_load).toHaveLength(5);
+  expect(latency_ms_under_load).toHaveLength(7);
   expect(readFileSync(plot, 'utf8')).toContain('p95');
 }, 400_000);
 

@@ -15,7 +15,7 @@ import type { BenchSettings } from './settings.js';
 import { type BenchServer, openServer } from './bench-server.js';
 import { type BenchPost, EngineBench } from './engine-bench.js';
 import { profileEngine } from './engine-profile.js';
-import { latencyAgainstLoad, soak } from './load-tests.js';
+import { latencyAgainstLoad, promptLoad, soak } from './load-tests.js';
 import { median, type Memory, memoryOf, rounded, secondsOf, spread } from './measures.js';
 import { type Peer, PRECISIONS, startPeer } from './peer.js';
 import { PipelineBench } from './pipeline-bench.js';
@@ -147,6 +147,7 @@ async function measure(
   const rate = (name: string): number => median(rounds.map((round) => round[name]));
   const ratio = (over: string, under: string): number =>
     median(rounds.map((round) => round[over] / round[under]));
+  const loads = settings.plot && (await latencyAgainstLoad(pipeline, texts, rate('pipeline'), settings.plot));
 
   return {
     posts: texts.length,
@@ -172,11 +173,10 @@ async function measure(
       batched_vs_unbatched_workers: ratio('engine', 'engine_unbatched'),
       pipeline_vs_engine: ratio('pipeline', 'engine'),
       idle_latency_vs_engine: rounded(median(lone.pipeline) / median(lone.engine)),
+      ...(loads && { single_requests_vs_bulk: promptLoad(loads) }),
     },
     ...(peer && { peer: peer.settings }),
-    ...(settings.plot && {
-      latency_ms_under_load: await latencyAgainstLoad(pipeline, texts, rate('pipeline'), settings.plot),
-    }),
+    ...(loads && { latency_ms_under_load: loads }),
     ...(settings.soak && { soak: await soak(pipeline, texts, settings.soak, server.pid) }),
   };
 }

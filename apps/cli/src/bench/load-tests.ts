@@ -3,7 +3,8 @@ import { linePlot } from '#training';
 import { type Memory, memoryOf, rounded, spread } from './measures.js';
 import type { PipelineBench } from './pipeline-bench.js';
 
-const LOADS = [0.1, 0.3, 0.5, 0.7, 0.9];
+const LOADS = [0.1, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9];
+const PROMPT_MS = 250;
 const SECONDS_AT_A_LOAD = 5;
 const cycled = (texts: string[], count: number): string[] =>
   Array.from({ length: count }, (_, post) => texts[post % texts.length]);
@@ -35,6 +36,12 @@ export async function latencyAgainstLoad(
   };
   await writeFile(plotFile, linePlot({ ...labels, series: { p50: line('p50'), p95: line('p95') } }));
   return points;
+}
+
+/** The highest share of the rate in bulk up to which posts that come one by one keep their p95 prompt. */
+export function promptLoad(points: LoadPoint[]): number {
+  const late = points.findIndex(({ p95 }) => p95 >= PROMPT_MS);
+  return LOADS[(late < 0 ? points.length : late) - 1] ?? 0;
 }
 
 export interface SoakPoint {
