@@ -87,7 +87,7 @@ export function useSession(flags, topics) {
     const tokens = ['--token', TOKEN, '--read-token', READ_TOKEN];
     [browser, session.zhaiyao] = await Promise.all([
       launchChromium(),
-      startServer(...tokens, ...(await flags())),
+      startServer(...tokens, ...channels, ...(await flags())),
     ]);
     session.page = await session.newTab();
   });

@@ -14,6 +14,11 @@ export class ApiError extends Error {
   }
 }
 
+let clockOffset = 0;
+
+/** By the server's clock, as its last answer gave it. */
+export const serverNow = (): number => Date.now() + clockOffset;
+
 export function searchOf(parameters: Parameters): string {
   const given = Object.entries(parameters).filter((entry): entry is [string, string] => Boolean(entry[1]));
   return given.length > 0 ? `?${new URLSearchParams(given)}` : '';
@@ -26,6 +31,7 @@ export const address = (route: string, parameters: Parameters = {}): string =>
 /** The response, unless it is an error. `query` is the text that a query's fault would point into. */
 export async function respond(url: string, options?: RequestInit, query = ''): Promise<Response> {
   const response = await fetch(url, options);
+  clockOffset = Date.parse(response.headers.get('date') ?? '') - Date.now() || 0;
   if (response.ok) return response;
   const body = (await response.json().catch(() => ({}))) as { message?: string } & (
     QueryFault | { code?: never }

@@ -1,13 +1,18 @@
 import { ApiError } from './api.js';
 import { type Child, element } from './dom.js';
 import { currentLanguage, text } from './language.js';
-import { BY_STATUS, IN_CHINESE } from './texts/server.js';
+import { BY_STATUS, CAUSES, PLACES } from './texts/server.js';
 
 /** A message of the server, which speaks English. One that has no Chinese wording is folded under a general one. */
 export function serverMessage(message: string, general: string): HTMLElement {
   if (currentLanguage() === 'en') return element('div', {}, message);
-  for (const [pattern, wording] of IN_CHINESE) {
-    if (pattern.test(message)) return element('div', { title: message }, message.replace(pattern, wording));
+  const cause = CAUSES.find(([pattern]) => pattern.test(message));
+  if (cause) {
+    const worded = [cause, ...PLACES].reduce(
+      (words, [pattern, wording]) => words.replace(pattern, wording),
+      message,
+    );
+    return element('div', { title: message }, worded);
   }
   return element(
     'details.detail',

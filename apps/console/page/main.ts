@@ -10,6 +10,7 @@ import { keepingScroll } from './place.js';
 import { setUpPreview } from './post/preview.js';
 import { startRouter } from './router.js';
 import { setUpSearch } from './search-form.js';
+import { setUpUpload } from './upload/upload.js';
 
 translatePage();
 byId('language').onclick = () => keepingScroll(switchLanguage);
@@ -19,6 +20,7 @@ setUpExport();
 setUpPreview();
 setUpWatchForm();
 setUpBriefForm();
+setUpUpload();
 startRouter();
 void watchPipeline();
 void showAccess();

@@ -1,6 +1,6 @@
 import { byId } from './dom.js';
 
-const CONTROLS = 'a, button, summary, input';
+const CONTROLS = 'a, button, summary, input, [tabindex]';
 const MASTHEAD_PIXELS = 60;
 
 const named = (root: HTMLElement, key = ''): HTMLElement | null =>

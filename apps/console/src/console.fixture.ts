@@ -4,6 +4,7 @@ import { acceptPost, cleanPost } from '#posts';
 import { checkRequests, ErrorFilter, LOG } from '#platform';
 import { openDatabase, SearchRepository, type StoreSettings, SummaryRepository } from '#store';
 import { ConsoleModule } from './console.module.js';
+import { ImportService } from './imports/import.service.js';
 
 /** A post as the summarizer would store it, with its first characters for a summary. */
 export function summarized({
@@ -45,6 +46,8 @@ export async function startConsole(settings: StoreSettings) {
   const { dataSource, close } = await openDatabase(settings);
   const providers = [
     { provide: SearchRepository, useValue: new SearchRepository(dataSource) },
+    // Uploads need the whole pipeline, and are tested through the page.
+    { provide: ImportService, useValue: {} },
     { provide: LOG, useValue: pino({ enabled: false }) },
   ];
   const module = ConsoleModule.register({ engine: 'onnx', device: 'cpu', selector: 'none', pkuseg: [] });

@@ -1,6 +1,8 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import type { Tokens } from '#platform';
 import { AccessController, TOKENS } from './access.controller.js';
+import { ImportService } from './imports/import.service.js';
+import { ImportsController } from './imports/imports.controller.js';
 import { PageController } from './page.controller.js';
 import { PreviewController } from './preview/preview.controller.js';
 import { PreviewService } from './preview/preview.service.js';
@@ -17,6 +19,7 @@ export class ConsoleModule {
       module: ConsoleModule,
       controllers: [
         PageController,
+        ImportsController,
         AccessController,
         SearchController,
         StreamController,
@@ -25,6 +28,7 @@ export class ConsoleModule {
       ],
       providers: [
         SummaryStream,
+        ImportService,
         { provide: TOKENS, useValue: tokens },
         { provide: PreviewService, useFactory: () => new PreviewService(settings) },
       ],

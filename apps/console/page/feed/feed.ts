@@ -1,5 +1,5 @@
 import type { Changes, Item, Page } from '../../src/answers.js';
-import { get, isRefusal, pause } from '../api.js';
+import { get, isRefusal, pause, serverNow } from '../api.js';
 import { forget, isPaused, poll } from '../connection.js';
 import { button, byId, element, fill, placeholders, whileBusy } from '../dom.js';
 import { failureNotice } from '../failure.js';
@@ -13,6 +13,8 @@ import { nothingFound, suggestionsFor } from './nothing-found.js';
 const CHANGES = 'v1/summaries/changes';
 const POLL_MS = 700;
 const RETRY_MS = 3000;
+/** A row may be committed this long after it was made. */
+const COMMIT_MS = 30_000;
 const READING_FROM_PIXELS = 400;
 
 /** The list for one search. */
@@ -30,6 +32,7 @@ export class Feed implements View {
   #dropped = 0;
   /** The id of the last change that was read; undefined until the first page has come. */
   #after?: string;
+  #openedAt = 0;
   #cursor: string | null = null;
   #error?: unknown;
   #suggestions: string[] = [];
@@ -72,9 +75,11 @@ export class Feed implements View {
   }
 
   async #open(signal: AbortSignal): Promise<void> {
+    const started = Date.now();
     try {
       const first = await this.#fetchPage(signal);
       if (first.items.length === 0) this.#suggestions = await suggestionsFor(this.filter, signal);
+      this.#openedAt = serverNow() - (Date.now() - started);
       this.#after = first.last_event_id;
       this.#append(first);
     } catch (error) {
@@ -116,8 +121,8 @@ export class Feed implements View {
   #hold(item: Item): void {
     const earlier = [...this.#waiting].find(([, held]) => postKey(held) === postKey(item));
     if (earlier) this.#waiting.delete(earlier[0]);
-    // A replay rewrites old posts, which are no news.
-    else if (item.replay_id !== null) return;
+    // An old post is no news for being replayed, or liked.
+    else if (item.replay_id !== null || Date.parse(item.summarized_at) < this.#openedAt - COMMIT_MS) return;
     this.#waiting.set(this.#cards.groupOf(item), item);
     if (this.#waiting.size <= MOST_ARRIVALS) return;
     this.#waiting.delete([...this.#waiting.keys()][0]);

@@ -22,6 +22,9 @@ export function deliveryLine(delivery: Delivery): HTMLElement {
 
 export function alertRow(alert: Alert): HTMLElement {
   const reason = element(`span.badge.${alert.reason}`, {}, text(`${alert.reason}Alert`));
+  const denial =
+    alert.denial &&
+    citation(`denial ${alert.id}`, alert.denial, element('span.badge.denial', {}, text('denialEvent')));
   const foot = element(
     'div.alert-foot',
     {},
@@ -29,13 +32,28 @@ export function alertRow(alert: Alert): HTMLElement {
     keyed(`story ${alert.id}`, link('', { story: String(alert.story_id) }, text('itsStory'))),
     ...alert.deliveries.map(deliveryLine),
   );
-  return element('li', {}, citation(`alert ${alert.id}`, alert, reason, counts(alert)), foot);
+  return element(
+    'li',
+    {},
+    citation(`alert ${alert.id}`, alert, reason, counts(alert)),
+    denial && element('div.others', {}, denial),
+    foot,
+  );
 }
 
-export function channelRow({ name, kind, waiting, failures, error, sent_at: sentAt }: Channel): HTMLElement {
+export function channelRow({
+  name,
+  kind,
+  waiting,
+  failures,
+  given_up: givenUp,
+  error,
+  sent_at: sentAt,
+}: Channel): HTMLElement {
   const facts = [
     text(kind),
     failures > 0 && text('failures', failures),
+    givenUp > 0 && text('givenUp', givenUp),
     waiting > 0 && text('waitingMessages', waiting),
     sentAt ? text('lastSent', shownTime(sentAt)) : text('neverSent'),
   ];

@@ -1,5 +1,5 @@
 import type { RankedStory, StoryPage } from '../../../../libs/contracts/src/stories.js';
-import { get } from '../api.js';
+import { get, serverNow } from '../api.js';
 import { button, type Child, element, keyed } from '../dom.js';
 import { notice } from '../failure.js';
 import { type Filter, isSearch } from '../filter.js';
@@ -54,7 +54,7 @@ export function storiesView(filter: Filter, chosen?: string): View {
 
   async function ranked(period: Period, signal: AbortSignal): Promise<StoryPage & { period: Period }> {
     const days = DAYS[period];
-    const from = days ? new Date(Date.now() - days * 86_400_000).toISOString() : filter.from;
+    const from = days ? new Date(serverNow() - days * 86_400_000).toISOString() : filter.from;
     return {
       ...(await get<StoryPage>('v1/stories', { ...filter, from, limit: String(limit) }, signal)),
       period,

@@ -21,7 +21,6 @@ export function offerChannels(channels: Channel[]): void {
   );
   fill(byId('watch-channels'), ...boxes);
   byId('no-channels').hidden = channels.length > 0;
-  byId('watch-brief').hidden = channels.length === 0;
 }
 
 async function save(): Promise<void> {

@@ -92,12 +92,12 @@ export function watchesView(): View {
       element(
         'div.actions',
         {},
+        !alerts && count > 0 && button('', () => showAlerts(name), text('showAlerts')),
         link('.button', { view: 'stories', query }, text('storiesTab')),
         link('.button', { view: 'brief', watch: name }, text('briefTab')),
         element('a.button', { href: address(`${routeOf(name)}/feed.xml`), target: '_blank' }, 'RSS'),
         channels.length > 0 && button('.writes', () => void test(name), text('testSend')),
         button('.writes.quiet', () => askToRemove(name), text('remove')),
-        !alerts && count > 0 && button('.quiet', () => showAlerts(name), text('showAlerts')),
       ),
       element('div.remark', { role: 'status' }, ...(remarks.get(name)?.() ?? [])),
     );

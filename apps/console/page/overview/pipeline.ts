@@ -7,6 +7,7 @@ import type { TextKey } from '../texts/index.js';
 import { refreshTrends } from './trends.js';
 import { serverMessage } from '../failure.js';
 import { keepingPlace } from '../place.js';
+import { link } from '../navigation.js';
 
 const POLL_MS = 2000;
 const RATE_SAMPLES = 5;
@@ -38,7 +39,10 @@ const feedRow = ({ url, source, healthy, error }: Status['feeds'][number]): HTML
     error && keyed(url, serverMessage(error, text('why'))),
   );
 
-function draw({ deployment, stored, dead, lag, feeds, faults }: Status, perSecond: number): void {
+function draw(
+  { deployment, stored, dead, lost, lag, feeds, faults, channels }: Status,
+  perSecond: number,
+): void {
   const stages = STAGES.map((stage) => figure(stage, lag?.[stage], lag?.[stage] ? '.busy' : ''));
   const parts: HTMLElement[] = [
     element(
@@ -53,10 +57,13 @@ function draw({ deployment, stored, dead, lag, feeds, faults }: Status, perSecon
   ];
   if (feeds.length > 0)
     parts.push(element('h3', {}, text('feeds')), element('ul.feeds', {}, ...feeds.map(feedRow)));
+  if (lost > 0) parts.push(element('div.trouble', {}, text('lost', lost)));
   for (const [name, reason] of Object.entries(faults))
     parts.push(
       element('div.trouble', {}, text('heldUp', name), keyed(name, serverMessage(reason, text('why')))),
     );
+  for (const { name } of channels.filter(({ error }) => error))
+    parts.push(keyed(`channel ${name}`, link('.trouble', { view: 'watches' }, text('channelFailing', name))));
   byId('deployment').textContent = text(deployment);
   fill(byId('pipeline'), ...parts);
 }

@@ -2,7 +2,9 @@ import type { Item } from '../../src/answers.js';
 import { button, element, fill, outsideLink } from '../dom.js';
 import { changeFilter } from '../filter.js';
 import { text } from '../language.js';
+import { link } from '../navigation.js';
 import { badges, postedAt, reach } from './badges.js';
+import { rowOf } from './citation.js';
 import { earlierTexts } from './revisions.js';
 import { trace } from './trace.js';
 
@@ -19,6 +21,16 @@ export function showCopies(node: HTMLElement, { copies, fingerprint }: Item): vo
       copies > 1 && button('.tag', () => changeFilter({ fingerprint }), text('showCopies', copies)),
     );
   node.dataset.copies = String(copies);
+}
+
+/** A post that has only just arrived came before the monitor gave it a story. */
+function storyLink(item: Item): HTMLElement {
+  const place = element('span');
+  const show = (row: Item | null): void =>
+    fill(place, row?.story_id ? link('', { story: String(row.story_id) }, text('itsStory')) : null);
+  if (item.story_id) show(item);
+  else rowOf(item).then(show, () => undefined);
+  return place;
 }
 
 /** One summary in the list, which opens to show its post. */
@@ -40,7 +52,7 @@ export function card(item: Item): HTMLDetailsElement {
   const node = element('details.card', {}, element('summary', {}, line, about));
   const showPost = (): void => {
     node.append(
-      trace(item, outsideLink(item.url, text('original')), element('span.all-copies')),
+      trace(item, outsideLink(item.url, text('original')), element('span.all-copies'), storyLink(item)),
     );
     node.querySelector('.traced')!.append(earlierTexts(item));
     showCopies(node, { ...item, copies: Number(node.dataset.copies) });

@@ -7,13 +7,19 @@ import { text } from '../language.js';
 import { postedAt } from './badges.js';
 import { trace } from './trace.js';
 
-async function showPost({ source, post_id: id, url }: StoryPost, place: HTMLElement): Promise<void> {
+export async function rowOf({ source, post_id: id }: StoryPost): Promise<Item | null> {
+  const route = `v1/posts/${encodeURIComponent(source)}/${encodeURIComponent(id)}`;
+  return (await get<{ summary: Item | null }>(route)).summary;
+}
+
+async function showPost(post: StoryPost, place: HTMLElement): Promise<void> {
   try {
-    const route = `v1/posts/${encodeURIComponent(source)}/${encodeURIComponent(id)}`;
-    const { summary: row } = await get<{ summary: Item | null }>(route);
+    const row = await rowOf(post);
     fill(
       place,
-      row ? trace(row, outsideLink(url, text('original'))) : element('p.nothing', {}, text('nothingYet')),
+      row
+        ? trace(row, outsideLink(post.url, text('original')))
+        : element('p.nothing', {}, text('nothingYet')),
     );
   } catch (error) {
     fill(place, failure(error));

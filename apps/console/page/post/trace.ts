@@ -35,11 +35,7 @@ function markedPost(post: string, pieces: Piece[]): Child[] {
 
 function pieceNode({ text: words, copied }: Piece, index: number): HTMLElement {
   if (!copied) return element('span.generated', { title: text('generated') }, words);
-  const node = element(
-    `button.copied.tint-${index % TINTS}`,
-    { type: 'button', title: text('copied') },
-    words,
-  );
+  const node = element(`span.copied.tint-${index % TINTS}`, { tabIndex: 0, title: text('copied') }, words);
   node.dataset.pieces = String(index);
   return node;
 }

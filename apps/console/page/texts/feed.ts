@@ -120,6 +120,7 @@ export const FEED_TEXTS = {
   perHours: ['每柱 {} 小时', 'each bar: {} {hour|hours}'],
   perDays: ['每柱 {} 天', 'each bar: {} {day|days}'],
   uncharted: ['{} 条无日期的帖子未计入图表', 'Not charted: {} {post|posts} with no date'],
+  lost: ['{} 条消息未经处理就被 Kafka 删除', 'Kafka dropped {} unread {message|messages}'],
   heldUp: ['{} 受阻', '{} is held up'],
   channelFailing: ['渠道 {} 发送失败', 'Channel {} is failing'],
 } as const;

@@ -70,6 +70,7 @@ export const MONITOR_TEXTS = {
   retryingDelivery: ['{}：发送失败，将重试', '{}: failed, will be tried again'],
   failedDelivery: ['{}：发送失败', '{}: failed'],
   failures: ['连续失败 {} 次', '{} failed {attempt|attempts}'],
+  givenUp: ['7 天内 {} 条被拒收', '{} refused for good in 7 days'],
   waitingMessages: ['{} 条待发', '{} waiting'],
   lastSent: ['上次送达 {}', 'last sent {}'],
   neverSent: ['尚未发送', 'nothing sent yet'],
