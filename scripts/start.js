@@ -4,12 +4,16 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import process from 'node:process';
 import { createInterface } from 'node:readline';
+import { setTimeout } from 'node:timers/promises';
 import { parseArgs, promisify } from 'node:util';
 import { installAndBuild, root, say } from './set-up.js';
 
 const CLI = join(root, 'dist/apps/cli/src/main.js');
 const DEFAULT_URL = 'http://127.0.0.1:3000';
 const SAMPLES = "select text, summary from summaries where source = 'sample' order by post_id";
+const STORIES = `select title, posts, authors, denied from stories
+  where story_id in (select story_id from summaries where source = 'sample-stories') order by authors desc, story_id`;
+const UNGROUPED = "select post_id from summaries where source = 'sample-stories' and story_id is null";
 
 // `npm start -- FLAGS` go to `serve`. The commands that follow need some of them too.
 const flags = process.argv.slice(2);
@@ -51,11 +55,24 @@ async function startServer() {
   });
 }
 
+const importSample = (name, url) =>
+  zhaiyao('import', join(root, 'samples', name), '--wait', '--url', url, ...passOn('token'));
+const sql = async (query) =>
+  JSON.parse((await zhaiyao('sql', query, '--format', 'json', ...passOn('data', 'database-url'))).stdout);
+
 async function showSamples(url) {
-  await zhaiyao('import', join(root, 'samples/posts.jsonl'), '--wait', '--url', url, ...passOn('token'));
-  const { stdout } = await zhaiyao('sql', SAMPLES, '--format', 'json', ...passOn('data', 'database-url'));
-  for (const { text, summary } of JSON.parse(stdout))
+  await importSample('posts.jsonl', url);
+  for (const { text, summary } of await sql(SAMPLES))
     process.stdout.write(`\n  post     ${text}\n  summary  ${summary}\n`);
+
+  await importSample('stories.jsonl', url);
+  // After an upgrade the monitor may have a long history to group first.
+  for (let tries = 0; tries < 5 && (await sql(UNGROUPED)).length > 0; tries++) await setTimeout(500);
+  process.stdout.write('\n');
+  for (const { title, posts, authors, denied } of await sql(STORIES))
+    process.stdout.write(
+      `  story    ${title}  (${posts} posts, ${authors} authors${denied ? ', denied' : ''})\n`,
+    );
 }
 
 function showNextSteps(url) {
