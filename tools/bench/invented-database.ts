@@ -28,17 +28,28 @@ async function using<Result>(
   return work(dataSource).finally(() => dataSource.destroy());
 }
 
+/** Makes a database, and drops it after `work`. */
+export async function withDatabase<Result>(
+  serverUrl: string,
+  work: (url: string) => Promise<Result>,
+): Promise<Result> {
+  const name = `invented_${randomUUID().slice(0, 8)}`;
+  const server = new pg.Pool({ connectionString: serverUrl });
+  await server.query(`create database ${name}`);
+  try {
+    return await work(Object.assign(new URL(serverUrl), { pathname: name }).href);
+  } finally {
+    await server.query(`drop database ${name} with (force)`).finally(() => server.end());
+  }
+}
+
 /** Fills a new database as the first release would have, upgrades it, and drops it after `work`. */
-export async function withInventedDatabase<Result>(
+export function withInventedDatabase<Result>(
   serverUrl: string,
   rows: number,
   work: (database: InventedDatabase) => Promise<Result>,
 ): Promise<Result> {
-  const name = `invented_${randomUUID().slice(0, 8)}`;
-  const url = Object.assign(new URL(serverUrl), { pathname: name }).href;
-  const server = new pg.Pool({ connectionString: serverUrl });
-  await server.query(`create database ${name}`);
-  try {
+  return withDatabase(serverUrl, async (url) => {
     const migrationSeconds: Record<string, number> = {};
     for (const [index, migration] of MIGRATIONS.entries()) {
       await using(url, MIGRATIONS.slice(0, index + 1), async (dataSource) => {
@@ -48,11 +59,9 @@ export async function withInventedDatabase<Result>(
         else migrationSeconds[migration.name] = rounded((performance.now() - start) / 1000);
       });
     }
-    return await using(url, [], async (dataSource) => {
+    return using(url, [], async (dataSource) => {
       await inventRecords(dataSource);
       return work({ dataSource, migrationSeconds });
     });
-  } finally {
-    await server.query(`drop database ${name} with (force)`).finally(() => server.end());
-  }
+  });
 }

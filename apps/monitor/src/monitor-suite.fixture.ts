@@ -117,6 +117,21 @@ export function testMonitor(settings) {
     expect(items.map(({ posts, kind }) => `${posts} ${kind}`)).toEqual(['2 news', '3 news', '20 advert']);
   });
 
+  it('ranks all time from its counts as from the posts, with new authors, adverts and deletions', async () => {
+    const lately = Date.now() - START - 7.5 * HOUR;
+    await add([
+      ...named('b', BRIDGE),
+      ...named('x', ALONE, lately + 4 * HOUR),
+      ...named('m', METRO, lately).map((post, at) => ({ ...post, ...(at === 1 && { kind: 'advert' }) })),
+      ...named('f', FIRE, lately + HOUR),
+    ]);
+    for (const gone of ['x1', 'm0', 'b1', 'f0']) {
+      for (const page of [{ limit: 9 }, { limit: 1, offset: 1 }])
+        expect(await stories.ranked(page)).toEqual(await stories.ranked({ ...page, from: new Date(0) }));
+      await remove(gone);
+    }
+  });
+
   it('keeps apart the same words of another place or month, and a post that rides on a tag', async () => {
     const warning = (city) => [
       '气象',

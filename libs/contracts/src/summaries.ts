@@ -39,12 +39,18 @@ export const rowSchema = z.object({
 
 export const itemSchema = rowSchema.extend({
   copies: z.int().describe('Matching posts with this cleaned text'),
+  copies_truncated: z
+    .boolean()
+    .describe('Whether there are too many copies to count, so that more may match'),
 });
 export type Item = z.infer<typeof itemSchema>;
 
 export const pageSchema = z.object({
   items: z.array(itemSchema),
   next_cursor: z.string().nullable(),
+  truncated: z
+    .boolean()
+    .describe('Whether the search stopped before the page was full. next_cursor goes on from there'),
   last_event_id: z.string().describe('Give it to the stream as `after`, to miss nothing since this page'),
 });
 export type Page = z.infer<typeof pageSchema>;

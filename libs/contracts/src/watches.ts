@@ -137,6 +137,7 @@ export const briefSchema = z.object({
   to: time,
   posts: count.describe('Posts of the period that match'),
   stories: count.describe('Their stories, of which `items` holds the top'),
+  truncated: z.boolean().describe('Whether older posts of the period match too, and were left out'),
   items: z.array(briefStorySchema),
 });
 export type Brief = z.infer<typeof briefSchema>;

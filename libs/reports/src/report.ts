@@ -78,7 +78,17 @@ export function alertReport(watch: string, items: AlertItem[], language: Languag
   };
 }
 
-export function briefReport({ watch, query, from, to, posts, stories, items, language }: Brief): Report {
+export function briefReport({
+  watch,
+  query,
+  from,
+  to,
+  posts,
+  stories,
+  truncated,
+  items,
+  language,
+}: Brief): Report {
   const wording = WORDING[language];
   const [start, end] = [from, to].map((time) => beijing(time, 'yyyy-MM-dd HH:mm'));
   return {
@@ -87,6 +97,7 @@ export function briefReport({ watch, query, from, to, posts, stories, items, lan
     lead: [
       joined(wording.period(start, end), query && wording.query(inert(query))),
       posts > 0 ? wording.totals(posts, stories, items.length) : wording.noPosts,
+      ...(truncated ? [wording.truncated] : []),
     ],
     entries: items.map((story, index) =>
       entryOf(`${index + 1}. ${story.denied ? wording.reasons.denial : ''}`, story, wording),

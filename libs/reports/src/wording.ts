@@ -12,6 +12,7 @@ export interface Wording {
   period(from: string, to: string): string;
   totals(posts: number, stories: number, shown: number): string;
   noPosts: string;
+  truncated: string;
   query(query: string): string;
   /** What goes before a post's author. */
   source: string;
@@ -37,6 +38,7 @@ export const WORDING: Record<Language, Wording> = {
     totals: (posts, stories, shown) =>
       `共 ${posts} 条帖子，${stories} 个事件${shown < stories ? `，以下是前 ${shown} 个` : ''}。`,
     noPosts: '这段时间没有相关帖子。',
+    truncated: '帖子过多，只统计了其中最新的部分。',
     query: (query) => `检索式：${query}`,
     source: '来源：',
     excerpt: (text) => `原文：“${text}”`,
@@ -55,6 +57,7 @@ export const WORDING: Record<Language, Wording> = {
     totals: (posts, stories, shown) =>
       `${counted(posts, 'post')} in ${counted(stories, 'story', 'stories')}${shown < stories ? `; the top ${shown} follow` : ''}.`,
     noPosts: 'No post of this period matches.',
+    truncated: 'There were more posts: only the newest were counted.',
     query: (query) => `Query: ${query}`,
     source: 'from ',
     excerpt: (text) => `In the post: “${text}”`,

@@ -140,7 +140,7 @@ export class DeadLetterRepository {
       await manager.query(LIMIT_IDLE_TIME);
       // The locks that posts are deleted under.
       await manager.query('select from zhaiyao_private.followers order by name for update');
-      await manager.query(`select from zhaiyao_private.counters where name = 'last_seq' for update`);
+      await manager.query('select zhaiyao_private.lock_last_seq()');
       const [{ deleted }] = await manager.query<[{ deleted: number }]>(
         `with gone as (
            delete from zhaiyao_private.dead_letters where $1::bigint[] is null or id = any ($1)

@@ -66,13 +66,14 @@ function rowOf(item: SummarizedPost | KnownSummary): Record<string, unknown> {
 export class SummaryRepository {
   constructor(private readonly dataSource: DataSource) {}
 
-  /** Stores all or nothing, and returns how many rows were new. A text keeps its first row for a model version. */
+  /** Returns how many rows were new. A text keeps its first row for a model version, so a failed call can be repeated. */
   async store(posts: (SummarizedPost | KnownSummary)[]): Promise<number> {
-    const [{ added }] = await this.dataSource.query<[{ added: number }]>(
-      'select zhaiyao_private.store_summaries($1) as added',
-      [JSON.stringify(posts.map(rowOf))],
-    );
-    return added;
+    const rows = posts.map(rowOf);
+    const first = posts.some(({ replay }) => !replay)
+      ? await this.call<number[]>('store_first_rows', rows)
+      : [];
+    const others = rows.filter((_, index) => !first.includes(index + 1));
+    return first.length + (others.length > 0 ? await this.call<number>('store_summaries', others) : 0);
   }
 
   /** For each post, whether its text has a summary by that model version. */
@@ -86,5 +87,10 @@ export class SummaryRepository {
       [...keyColumns(posts), posts.map(({ text }) => text), versions],
     );
     return stored;
+  }
+
+  private async call<Result>(name: string, rows: object[]): Promise<Result> {
+    const sql = `select zhaiyao_private.${name}($1) as result`;
+    return (await this.dataSource.query<[{ result: Result }]>(sql, [JSON.stringify(rows)]))[0].result;
   }
 }

@@ -56,7 +56,7 @@ export class CardList {
       const twin = this.#twinOf(item);
       // The card under the reader's eyes keeps its place and its own post.
       if (twin && isInUse(twin)) {
-        twin.item = { ...twin.item, copies: item.copies };
+        twin.item = { ...twin.item, copies: item.copies, copies_truncated: item.copies_truncated };
         showCopies(twin.node, twin.item);
         continue;
       }

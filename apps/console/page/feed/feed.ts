@@ -2,7 +2,7 @@ import type { Changes, Item, Page } from '../../src/answers.js';
 import { get, isRefusal, pause, serverNow } from '../api.js';
 import { forget, isPaused, poll } from '../connection.js';
 import { button, byId, element, fill, placeholders, whileBusy } from '../dom.js';
-import { failureNotice } from '../failure.js';
+import { failureNotice, notice } from '../failure.js';
 import { changeFilter, type Filter, isSearch } from '../filter.js';
 import { text } from '../language.js';
 import { keepingPlace, rescueFocus } from '../place.js';
@@ -34,6 +34,7 @@ export class Feed implements View {
   #after?: string;
   #openedAt = 0;
   #cursor: string | null = null;
+  #isUnfinished = false;
   #error?: unknown;
   #suggestions: string[] = [];
 
@@ -89,9 +90,9 @@ export class Feed implements View {
     }
   }
 
-  #append({ items, next_cursor: cursor }: Page): HTMLElement | undefined {
+  #append({ items, next_cursor: cursor, truncated }: Page): HTMLElement | undefined {
     const first = this.#cards.append(items);
-    [this.#cursor, this.#error] = [cursor, undefined];
+    [this.#cursor, this.#isUnfinished, this.#error] = [cursor, truncated, undefined];
     this.#drawFrame();
     return first;
   }
@@ -150,8 +151,9 @@ export class Feed implements View {
     const waiting = this.#waiting.size + this.#unkept;
     show(this.#showWaiting, 'waiting', waiting > 0 && text('waiting', waiting));
     show(this.#overflow, 'overflow', this.#dropped > 0 && text('overflow', this.#dropped));
-    show(this.#more, 'more', this.#cursor !== null && text('more'));
+    show(this.#more, 'more', this.#cursor !== null && text(this.#isUnfinished ? 'searchOn' : 'more'));
     if (this.#error) fill(this.#notice, failureNotice(this.#error));
+    else if (this.#isUnfinished) fill(this.#notice, notice(text('unfinished'), text('unfinishedHint')));
     else if (this.#after !== undefined)
       fill(this.#notice, this.#cards.size === 0 && nothingFound(this.filter, this.#suggestions));
   }

@@ -51,7 +51,7 @@ function draw(brief: Brief): Child[] {
       'p.about',
       {},
       element('span.period', {}, shownPeriod(from, to)),
-      element('span', {}, text('briefCounts', brief.posts, brief.stories)),
+      element('span', {}, text(brief.truncated ? 'briefNewest' : 'briefCounts', brief.posts, brief.stories)),
     ),
     element('div.actions', {}, download('md', 'Markdown'), download('html', 'HTML')),
   );

@@ -1,7 +1,7 @@
 import type { Item } from '../../src/answers.js';
 import { button, element, fill, outsideLink } from '../dom.js';
 import { changeFilter } from '../filter.js';
-import { text } from '../language.js';
+import { number, text } from '../language.js';
 import { link } from '../navigation.js';
 import { badges, postedAt, reach } from './badges.js';
 import { rowOf } from './citation.js';
@@ -11,16 +11,18 @@ import { trace } from './trace.js';
 const MOST_TAGS = 2;
 
 /** The part of a card that changes when a copy of its post arrives. */
-export function showCopies(node: HTMLElement, { copies, fingerprint }: Item): void {
+export function showCopies(
+  node: HTMLElement,
+  { copies, copies_truncated: hasMore, fingerprint }: Item,
+): void {
+  const shown = `${number(copies)}${hasMore ? '+' : ''}`;
   const count = node.querySelector<HTMLElement>('.copies')!;
-  Object.assign(count, { hidden: copies < 2, textContent: copies < 2 ? '' : text('copies', copies) });
+  Object.assign(count, { hidden: copies < 2, textContent: copies < 2 ? '' : text('copies', shown) });
   const offer = node.querySelector<HTMLElement>('.all-copies');
   if (offer)
-    fill(
-      offer,
-      copies > 1 && button('.tag', () => changeFilter({ fingerprint }), text('showCopies', copies)),
-    );
+    fill(offer, copies > 1 && button('.tag', () => changeFilter({ fingerprint }), text('showCopies', shown)));
   node.dataset.copies = String(copies);
+  node.toggleAttribute('data-more-copies', hasMore);
 }
 
 /** A post that has only just arrived came before the monitor gave it a story. */
@@ -55,7 +57,11 @@ export function card(item: Item): HTMLDetailsElement {
       trace(item, outsideLink(item.url, text('original')), element('span.all-copies'), storyLink(item)),
     );
     node.querySelector('.traced')!.append(earlierTexts(item));
-    showCopies(node, { ...item, copies: Number(node.dataset.copies) });
+    showCopies(node, {
+      ...item,
+      copies: Number(node.dataset.copies),
+      copies_truncated: node.hasAttribute('data-more-copies'),
+    });
   };
   node.addEventListener('toggle', showPost, { once: true });
   showCopies(node, item);

@@ -24,6 +24,12 @@ export const FEED_TEXTS = {
   resume: ['继续', 'Resume'],
   export: ['导出 CSV', 'Export CSV'],
   more: ['更早的摘要', 'Older summaries'],
+  searchOn: ['继续查找更早的帖子', 'Search older posts'],
+  unfinished: ['尚未查完', 'The search is not finished'],
+  unfinishedHint: [
+    '更早的帖子还没有查找。可以继续，或增加关键词、缩小时间范围。',
+    'Older posts have not been searched. Go on, or add a word or a time range.',
+  ],
   waiting: ['↑ {} 条新摘要', '↑ {} new'],
   overflow: ['另有 {} 条已到达，点此按时间重新排列', '{} more have arrived: reload in time order'],
   emptyTitle: ['还没有帖子', 'No posts yet'],

@@ -85,6 +85,7 @@ export const MONITOR_TEXTS = {
   briefOf: ['范围', 'Of'],
   briefDay: ['日期（不填则为最近 24 小时）', 'Day (or else the last 24 hours)'],
   allPostsBrief: ['全部帖子', 'All posts'],
+  briefNewest: ['最新 {} 条帖子，{} 个事件', 'The newest {} posts, in {} {story|stories}'],
   briefCounts: ['{} 条帖子，{} 个事件', '{} {post|posts} in {} {story|stories}'],
   reach: ['互动 {}', 'reach {}'],
   emptyBriefHint: [

@@ -34,12 +34,12 @@ export class SearchController {
     @ClientSignal() signal: AbortSignal,
   ): Promise<Page> {
     const lastSeq = await this.summaries.lastSeq();
-    const { items, next } = await this.summaries.search(search, signal);
-    return { items, next_cursor: next ? cursorOf(next) : null, last_event_id: String(lastSeq) };
+    const { items, next, truncated } = await this.summaries.search(search, signal);
+    return { items, next_cursor: next ? cursorOf(next) : null, truncated, last_event_id: String(lastSeq) };
   }
 
   @Get('trends')
-  @ApiOperation({ summary: 'Posts over time and the top hashtags, among the newest 100,000 matching posts' })
+  @ApiOperation({ summary: 'Posts over time and the top hashtags' })
   @ApiQueries(filterSchema)
   @ApiOkResponse({ schema: openApiSchema(trendsSchema) })
   trends(
@@ -67,7 +67,7 @@ export class SearchController {
     @ClientSignal() signal: AbortSignal,
     @Res() response: Response,
   ): Promise<void> {
-    const search = { ...filter, limit: EXPORT_PAGE };
+    const search = { ...filter, limit: EXPORT_PAGE, allCopies: true };
     // Before the headers, so that a database that is down gives an error and not an empty file.
     const first = await this.summaries.search(search, signal);
     response.attachment('summaries.csv');

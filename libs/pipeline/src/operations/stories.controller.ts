@@ -20,7 +20,7 @@ export class StoriesController {
   constructor(private readonly stories: StoryRepository) {}
 
   @Get()
-  @ApiOperation({ summary: 'The stories of the newest 100,000 matching posts, ranked by authors and growth' })
+  @ApiOperation({ summary: 'The stories of the matching posts, ranked by authors and growth' })
   @ApiQueries(searchSchema)
   @ApiOkResponse({ schema: openApiSchema(storyPageSchema) })
   ranked(

@@ -1,11 +1,28 @@
-// Whoever changes a post that exists first locks the counter last_seq, until the commit. So no reader sees a row
+// Whoever changes a post that exists first calls lock_last_seq(), and holds the lock until the commit. So no reader sees a row
 // before all rows with a lower seq. With enable_seqscan off, a plan from when a table was small cannot go on scanning it.
+
+export const WRITERS_LOCK = 0x7a687700;
 
 const HELPERS = `
 drop function zhaiyao_private.record_accepted;
 
 create function zhaiyao_private.key_hash(source text, post_id text) returns text language sql stable
   return encode(sha256(convert_to(source || chr(10) || post_id, 'UTF8')), 'hex');
+
+-- The last seq that a writer of first rows has reserved: see store_first_rows.
+create sequence zhaiyao_private.reserved_seq minvalue 0;
+
+-- A sequence can only be scanned. Under a caller's enable_seqscan = off that looks dear enough to compile, at every call.
+create function zhaiyao_private.lock_last_seq() returns bigint language plpgsql set jit = off as $$
+declare
+  last_seq bigint;
+begin
+  perform pg_advisory_xact_lock(${WRITERS_LOCK}, 0);
+  select value into last_seq from zhaiyao_private.counters where name = 'last_seq' for update;
+  -- No other writer is at work now, so what is still reserved is that of one that failed.
+  perform setval('zhaiyao_private.reserved_seq', last_seq) from zhaiyao_private.reserved_seq where last_value > last_seq;
+  return last_seq;
+end $$;
 
 create function zhaiyao_private.add_to_counter(counter text, amount bigint) returns void language plpgsql as $$
 begin
@@ -44,6 +61,18 @@ begin
   given.extra := facts -> 'extra';
   return given;
 end $$;
+
+-- A new row, with all that its post's history knows.
+create function zhaiyao_private.with_history(fresh zhaiyao_private.summaries, history jsonb, accepted_at timestamptz)
+returns zhaiyao_private.summaries language plpgsql as $$
+begin
+  if history is not null then
+    fresh := zhaiyao_private.with_facts(fresh, history -> 'facts');
+    fresh.accepted_at := greatest(accepted_at, to_timestamp((history -> 'present' ->> 'firstAt')::float8 / 1000));
+    fresh.from_file := history -> 'facts' ? 'from_file';
+  end if;
+  return fresh;
+end $$;
 `;
 
 const SAVE_HISTORIES = `
@@ -60,7 +89,7 @@ declare
   saved_all boolean := true;
 begin
   if any_known then
-    select value into first_seq from zhaiyao_private.counters where name = 'last_seq' for update;
+    first_seq := zhaiyao_private.lock_last_seq();
     last_seq := first_seq;
   end if;
 
@@ -143,7 +172,7 @@ declare
   is_added boolean;
   is_changed boolean;
 begin
-  select value into last_seq from zhaiyao_private.counters where name = 'last_seq' for update;
+  last_seq := zhaiyao_private.lock_last_seq();
 
   for fresh in select * from json_populate_recordset(null::zhaiyao_private.summaries, batch) loop
     fresh.newest := fresh.newest is not false;
@@ -208,11 +237,7 @@ begin
       update zhaiyao_private.summaries set seq = last_seq, newest = true, replay_id = fresh.replay_id where seq = same_seq;
       continue;
     end if;
-    if post.history is not null then
-      fresh := zhaiyao_private.with_facts(fresh, post.history -> 'facts');
-      fresh.accepted_at := greatest(post.accepted_at, to_timestamp((post.history -> 'present' ->> 'firstAt')::float8 / 1000));
-      fresh.from_file := post.history -> 'facts' ? 'from_file';
-    end if;
+    fresh := zhaiyao_private.with_history(fresh, post.history, post.accepted_at);
     fresh.seq := last_seq;
     fresh.summarized_at := clock_timestamp();
     fresh.timeline_at := coalesce(fresh.posted_at, shown.timeline_at, fresh.summarized_at);
@@ -246,7 +271,7 @@ begin
   -- A follower that is at work may be writing of these posts.
   perform from zhaiyao_private.followers order by name for update;
   has_topic := exists (select from zhaiyao_private.followers where name = 'summaries-topic');
-  select value into first_seq from zhaiyao_private.counters where name = 'last_seq' for update;
+  first_seq := zhaiyao_private.lock_last_seq();
   last_seq := first_seq;
 
   for post in select * from unnest(sources, post_ids) key (source, id) order by source collate "C", id collate "C" loop

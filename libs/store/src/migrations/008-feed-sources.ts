@@ -21,7 +21,7 @@ begin
   end if;
   -- The locks of delete_posts, in its order.
   perform from zhaiyao_private.followers order by name for update;
-  perform from zhaiyao_private.counters where name = 'last_seq' for update;
+  perform zhaiyao_private.lock_last_seq();
   insert into zhaiyao_private.moved_sources values (old_hash, new_source) on conflict do nothing;
 
   -- While a cluster is upgraded, a process of the first release may store a moved post again.

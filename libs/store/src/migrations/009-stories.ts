@@ -5,7 +5,7 @@ import { createView, LOCK_SUMMARY_VIEWS } from './views.js';
 
 // A story's row holds no words. Its title and centroid are read from its posts, so a deleted post leaves no trace.
 const TABLES = `
-insert into zhaiyao_private.counters (name) values ('last_story');
+insert into zhaiyao_private.counters (name) values ('last_story'), ('stories');
 
 create table zhaiyao_private.story_posts (
   source text collate "C",
@@ -45,14 +45,18 @@ create table zhaiyao_private.stories (
   last_at timestamptz(3) not null,
   reposts float8 not null, comments float8 not null, likes float8 not null,  -- a sum of bigints can overflow
   posts integer not null, authors integer not null, denials integer not null,
+  telling integer not null,  -- authors with a post that is not minor
   news integer not null, opinion integer not null, advert integer not null, chatter integer not null,
   positive integer not null, neutral integer not null, negative integer not null
-) with (fillfactor = 85);
+);
+create index stories_score on zhaiyao_private.stories
+  ((telling * sqrt(telling::float8 / greatest(authors, 1)) + ln(1 + posts) / 3), last_at, story_id);
 
 create table zhaiyao_private.story_authors (
   story_id integer,
   posts integer not null,
   voice bigint,
+  telling integer not null,  -- its posts that are not minor
   primary key (story_id, voice)
 );
 

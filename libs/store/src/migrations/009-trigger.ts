@@ -12,7 +12,7 @@ const SHARES: Record<string, string> = {
     ),
   ]),
 };
-const COUNTS = ['authors', ...Object.keys(SHARES)];
+const COUNTS = ['authors', 'telling', ...Object.keys(SHARES)];
 const dayOf = (time: string): string => `floor(extract(epoch from ${time}) / 86400)::integer`;
 
 // Joining, changing, merging and deleting all pass here, and none of them reads all the posts of a story.
@@ -20,21 +20,28 @@ export const TRIGGER = `
 create function zhaiyao_private.count_in_story(post zhaiyao_private.story_posts, sign integer) returns void
 language plpgsql set enable_seqscan = off as $$
 declare
+  tells integer := sign * (not post.minor)::integer;
   by_author integer;
+  told_by_author integer;
+  in_story integer;
 begin
-  insert into zhaiyao_private.story_authors as known (story_id, voice, posts) values (post.story_id, post.voice, sign)
-    on conflict (story_id, voice) do update set posts = known.posts + sign returning posts into by_author;
+  insert into zhaiyao_private.story_authors as known (story_id, voice, posts, telling) values (post.story_id, post.voice, sign, tells)
+    on conflict (story_id, voice) do update set posts = known.posts + sign, telling = known.telling + tells
+    returning posts, telling into by_author, told_by_author;
   if by_author = 0 then
     delete from zhaiyao_private.story_authors where (story_id, voice) = (post.story_id, post.voice);
   end if;
   insert into zhaiyao_private.stories as story (story_id, best, first_at, last_at, ${COUNTS.join()})
     values (post.story_id, post.id, post.timeline_at, post.timeline_at, (by_author > 0)::integer - (by_author - sign > 0)::integer,
+      (told_by_author > 0)::integer - (told_by_author - tells > 0)::integer,
       ${Object.values(SHARES)
         .map((share) => `sign * ${share}`)
         .join()})
     on conflict (story_id) do update
     set first_at = least(story.first_at, post.timeline_at), last_at = greatest(story.last_at, post.timeline_at),
-      ${COUNTS.map((name) => `${name} = story.${name} + excluded.${name}`).join()};
+      ${COUNTS.map((name) => `${name} = story.${name} + excluded.${name}`).join()}
+    returning posts into in_story;
+  perform zhaiyao_private.add_to_counter('stories', (in_story > 0)::integer - (in_story - sign > 0)::integer);
 end $$;
 
 -- Takes from a story what it still has of a post that is gone or has changed.

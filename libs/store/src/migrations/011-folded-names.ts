@@ -11,13 +11,9 @@ const UP = `
 -- A name with ASCII's characters in their usual width and lower case, and no spaces. It is the same in every locale.
 create function zhaiyao_private.folded(name text) returns text language sql immutable strict parallel safe
   return lower(translate(name, $from$${WIDE}${KELVIN}${SPACES}$from$, $to$${ASCII}k$to$) collate "C");
-
-create index summaries_folded_author on zhaiyao_private.summaries (zhaiyao_private.folded(author))
-  where newest and author is not null;
-create index hashtags_folded on zhaiyao_private.hashtags (zhaiyao_private.folded(hashtag));
 `;
 
-/** Lets a query find an author or a hashtag by index, in any letter case and width. */
+/** Lets a query find a name in any letter case and width. */
 export class FoldedNames implements MigrationInterface {
   readonly name = 'FoldedNames0000000000011';
 

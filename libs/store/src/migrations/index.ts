@@ -8,6 +8,7 @@ import { FeedSources } from './008-feed-sources.js';
 import { Stories } from './009-stories.js';
 import { Watches } from './010-watches.js';
 import { FoldedNames } from './011-folded-names.js';
+import { Growth } from './012-growth.js';
 
 export const MIGRATIONS = [
   InitialSchema,
@@ -20,4 +21,5 @@ export const MIGRATIONS = [
   Stories,
   Watches,
   FoldedNames,
+  Growth,
 ];

@@ -1,8 +1,8 @@
 import { searchTerms } from '../search-terms.js';
-import { presentStory, rowsOfStory, storyOfRow } from '../stories/present-story.js';
+import { presentStory, storyOfRow } from '../stories/present-story.js';
 import type { Filter } from './filter.js';
 import type { Parameters } from './parameters.js';
-import { queryNarrowing, queryTest } from './query-conditions.js';
+import { queryTest } from './query-conditions.js';
 
 const termsOf = ({ q = [] }: Filter): number[] => searchTerms(q.join(' '));
 export const all = (conditions: string[]): string => conditions.join(' and ') || 'true';
@@ -39,16 +39,3 @@ export function rowTests(filter: Filter, row: string, parameters: Parameters): s
 /** The planner cannot estimate these tests. Inside a CASE they run in order, and do not sway its choice of index. */
 export const opaque = (tests: string[]): string[] =>
   tests.length > 0 ? [`case when ${all(tests)} then true else false end`] : [];
-
-/** Conditions that the indexes of words, hashtags, authors and stories answer, and that every matching row meets. */
-export function narrowing(filter: Filter, row: string, parameters: Parameters): string[] {
-  const terms = termsOf(filter);
-  const ofQuery = filter.query && queryNarrowing(filter.query, row, parameters);
-  return [
-    ...(terms.length > 0 ? [`${row}.terms @> ${parameters.add(terms, 'integer[]')}`] : []),
-    ...(ofQuery ? [ofQuery] : []),
-    ...(filter.story_id
-      ? [`${row}.seq = any (${rowsOfStory(parameters.add(filter.story_id, 'integer'))})`]
-      : []),
-  ];
-}

@@ -14,6 +14,8 @@ export interface Filter {
   tone?: string[];
 }
 
+export const isEmpty = (filter: Filter): boolean => Object.values(filter).every((part) => part === undefined);
+
 /** A place in the timeline. */
 export interface TimelinePosition {
   time: Date;
@@ -23,6 +25,8 @@ export interface TimelinePosition {
 export interface Search extends Filter {
   /** Gives only the newest of the posts that have the same cleaned text. */
   collapse?: boolean;
+  /** Counts all of a post's copies, however many there are. */
+  allCopies?: boolean;
   cursor?: TimelinePosition;
   limit: number;
 }

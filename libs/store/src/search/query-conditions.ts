@@ -18,7 +18,7 @@ function patternOf(value: string): string {
 }
 
 /** Rows keep the search terms of their text in its own width, so each pair is looked up in all its spellings. */
-function pairConditions(value: string, row: string, parameters: Parameters): string[] {
+export function pairConditions(value: string, row: string, parameters: Parameters): string[] {
   const characters = [...value];
   const pairs = characters
     .slice(1)
@@ -59,34 +59,4 @@ export function queryTest(query: Query, row: string, parameters: Parameters): st
   if (query.type === 'not') return `((${queryTest(query.part, row, parameters)}) is not true)`;
   if (!('parts' in query)) return termTest(query, row, parameters);
   return `(${query.parts.map((part) => queryTest(part, row, parameters)).join(` ${query.type} `)})`;
-}
-
-/** The SQL function `folded` knows the spellings of ASCII characters only. */
-const foldsInSql = (value: string): boolean => hasOneSpelling(value.replace(/[ -~]/g, ''));
-
-function isIndexed(query: Query): boolean {
-  if (query.type === 'and') return query.parts.some(isIndexed);
-  if (query.type === 'or') return query.parts.every(isIndexed);
-  if (query.type === 'author' || query.type === 'hashtag') return foldsInSql(query.value);
-  return query.type === 'text' && pairConditions(query.value, '', { values: [], add: () => '' }).length > 0;
-}
-
-/** A condition that the indexes answer and that every matching newest row meets, if the query has one. */
-export function queryNarrowing(query: Query, row: string, parameters: Parameters): string | undefined {
-  if (query.type === 'not' || !isIndexed(query)) return undefined;
-  if ('parts' in query) {
-    const parts = query.parts.flatMap((part) => queryNarrowing(part, row, parameters) ?? []);
-    return `(${parts.join(` ${query.type} `)})`;
-  }
-  if (query.type === 'text') return `(${pairConditions(query.value, row, parameters).join(' and ')})`;
-  const key = `zhaiyao_private.folded(${parameters.add(query.value, 'text')})`;
-  return query.type === 'author'
-    ? `zhaiyao_private.folded(${row}.author) = ${key}`
-    : `${row}.seq = any (array(select seq from zhaiyao_private.hashtags where zhaiyao_private.folded(hashtag) = ${key}))`;
-}
-
-/** The newest rows that match, for a search of the whole table. */
-export function queryCondition(query: Query, row: string, parameters: Parameters): string {
-  const narrowing = queryNarrowing(query, row, parameters) ?? 'true';
-  return `(${row}.newest and ${narrowing} and case when ${queryTest(query, row, parameters)} then true else false end)`;
 }

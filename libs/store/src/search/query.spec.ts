@@ -4,9 +4,12 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { openDatabase } from '../database.js';
+import { HistoryRepository } from '../history.repository.js';
 import { summarized } from '../summarized.fixture.js';
 import { SummaryRepository } from '../summary.repository.js';
-import { Parameters, parseQuery, queryCondition, QueryError, SearchRepository } from './index.js';
+import { findNewest } from './finder.js';
+import { Parameters, parseQuery, QueryError, SearchRepository } from './index.js';
+import { indexedSource } from './sources.js';
 
 const seeded = (numRuns) => ({ seed: 14, numRuns });
 const term = (type) => (value) => ({ type, value });
@@ -121,6 +124,9 @@ describe('a query in the database', () => {
       author: fc.option(spelled),
       hashtags: fc.uniqueArray(spelled, { maxLength: 2 }),
       kind: fc.constantFrom('news', 'advert', null),
+      // From 1969 on, some at one instant, some minutes apart and some years.
+      time: fc.oneof(fc.constant(0), fc.integer({ min: -1e6, max: 1e6 }), fc.integer({ min: 0, max: 1e12 })),
+      fingerprint: fc.nat(60).map(String),
     }),
     seeded(150),
   );
@@ -128,11 +134,11 @@ describe('a query in the database', () => {
 
   beforeAll(async () => {
     database = await openDatabase({ data });
-    const rows = posts.map(({ text, author, hashtags, kind }, id) => {
+    const rows = posts.map(({ text, author, hashtags, kind, time, fingerprint }, id) => {
       const { post, prepared, summary } = summarized(String(id));
       return {
-        post: { ...post, text, author },
-        prepared: { ...prepared, hashtags },
+        post: { ...post, text, author, created_at: new Date(time).toISOString() },
+        prepared: { ...prepared, hashtags, fingerprint },
         summary: { ...summary, kind },
       };
     });
@@ -163,23 +169,109 @@ describe('a query in the database', () => {
     );
   });
 
-  it.each([
-    ['暴雨 -地铁', ['summaries_terms']],
-    ['５G OR #iPhone# OR author:BBC中文', ['summaries_terms', 'hashtags_folded', 'summaries_folded_author']],
-  ])('answers %s from the indexes, with its words as parameters', async (query, indexes) => {
-    const parameters = new Parameters();
-    const condition = queryCondition(parseQuery(query), 's', parameters);
-    expect(condition).not.toMatch(/暴雨|phone|中文/i);
-    const plan = await database.dataSource.transaction(async (manager) => {
-      // In so small a table, reading every row of any index would be as cheap.
-      await manager.query(
-        'set local enable_seqscan = off; set local enable_indexscan = off; set local cpu_tuple_cost = 100',
-      );
-      return manager.query(
-        `explain select from zhaiyao_private.summaries s where ${condition}`,
-        parameters.values,
-      );
-    });
-    for (const index of indexes) expect(JSON.stringify(plan)).toContain(index);
+  it('finds the same, page by page, when it must use the index, halve its stretches and give up', async () => {
+    const read = (sql, values) => database.dataSource.query(sql, values);
+    const limits = { walked: 4, candidates: 3, read: 40 };
+    const newestFirst = posts
+      .map((post, id) => ({ ...post, id }))
+      .sort((a, b) => b.time - a.time || b.id - a.id);
+    let stops = 0;
+    await fc.assert(
+      fc.asyncProperty(
+        queries,
+        fc.boolean(),
+        fc.constantFrom(-1e7, 0, 1e11),
+        async (query, collapse, from) => {
+          const found = [];
+          const search = { query, collapse, from: from < 0 ? undefined : new Date(from), limit: 20 };
+          for (let cursor; ;) {
+            const { hits, stoppedAt } = await findNewest({ ...search, cursor }, read, limits);
+            found.push(...hits.map(({ id }) => Number(id)));
+            if (stoppedAt) stops++;
+            if (!(cursor = stoppedAt ?? hits[search.limit - 1]?.position)) break;
+          }
+          const expected = newestFirst
+            .filter((post) => post.time >= from && matches(post, query))
+            .filter(
+              (post, at, all) =>
+                !collapse || all.findIndex((one) => one.fingerprint === post.fingerprint) === at,
+            );
+          expect(found).toEqual(expected.map(({ id }) => id));
+        },
+      ),
+      seeded(30),
+    );
+    expect(stops).toBeGreaterThan(0);
   });
+
+  it('counts what a plain reading of every post counts', async () => {
+    const repository = new SearchRepository(database.dataSource);
+    await fc.assert(
+      fc.asyncProperty(
+        queries,
+        fc.option(fc.constant(new Date(0)), { freq: 2, nil: undefined }),
+        async (query, from) => {
+          const expected = posts.filter((post) => matches(post, query) && !(from && post.time < 0));
+          expect(await repository.trends({ query, from })).toMatchObject({
+            posts: expected.length,
+            truncated: false,
+          });
+        },
+      ),
+      seeded(80),
+    );
+  });
+
+  it('charts all posts from its counts as from the rows, while they are added, dated, replayed and deleted', async () => {
+    const { dataSource } = database;
+    const [repository, summaries] = [new SearchRepository(dataSource), new SummaryRepository(dataSource)];
+    const rowOf = (id, model = 'm1') => {
+      const { post, prepared, summary } = summarized(`more-${id}`, model);
+      const created_at = id % 7 === 0 ? null : new Date(1e12 + id * 1e5).toISOString();
+      return {
+        post: { ...post, created_at },
+        prepared: { ...prepared, hashtags: [`${model}-${id % 13}`] },
+        summary,
+      };
+    };
+    const ids = Array.from({ length: 300 }, (_, id) => id);
+    const remove = (condition) =>
+      dataSource.query(
+        `select zhaiyao_private.delete_posts(array_agg(source), array_agg(post_id)) from summaries where ${condition}`,
+      );
+    const dated = ({ post }) => ({
+      post: { ...post, created_at: '2001-09-10T00:00:00.000Z' },
+      acceptedAt: Date.now(),
+    });
+    for (const change of [
+      () => summaries.store(ids.map((id) => rowOf(id))),
+      () => summaries.store(ids.slice(0, 30).map((id) => rowOf(id, 'm2'))),
+      () => new HistoryRepository(dataSource).admit([0, 7, 70].map((id) => dated(rowOf(id)))),
+      () => remove(`post_id not like 'more%'`),
+      () => remove(`posted_at > '2001-09-09 03:00Z'`),
+      () => remove('true'),
+    ]) {
+      await change();
+      expect(await repository.trends({})).toEqual(await repository.trends({ from: new Date(-1e12) }));
+    }
+    expect(await dataSource.query('select from zhaiyao_private.hashtag_counts')).toEqual([]);
+    expect(await dataSource.query('select from zhaiyao_private.timeline_counts')).toEqual([]);
+  });
+
+  it.each(['暴雨 -地铁', '雨', '５G OR #iPhone# OR author:BBC中文 OR source:é kind:news'])(
+    'answers %s from the index, with its words as parameters',
+    async (query) => {
+      const parameters = new Parameters();
+      const { rows } = indexedSource({ query: parseQuery(query) }, parameters);
+      expect(rows).not.toMatch(/雨|phone|中文/i);
+      const plan = await database.dataSource.transaction(async (manager) => {
+        // In so small a table, reading every row of any index would be as cheap.
+        await manager.query(
+          'set local enable_seqscan = off; set local enable_indexscan = off; set local cpu_tuple_cost = 100',
+        );
+        return manager.query(`explain select ${rows}`, parameters.values);
+      });
+      expect(JSON.stringify(plan)).toContain('summaries_search');
+    },
+  );
 });

@@ -5,8 +5,3 @@ export const presentStory = (id: string): string =>
 /** SQL for the story of a row of summaries. */
 export const storyOfRow = (row: string): string =>
   `(select story_id from zhaiyao_private.story_posts where (source, post_id) = (${row}.source, ${row}.post_id))`;
-
-/** SQL for the seq of each post of a story. */
-export const rowsOfStory = (id: string): string =>
-  `array(select (select seq from zhaiyao_private.summaries where (source, post_id) = (member.source, member.post_id) and newest)
-     from zhaiyao_private.story_posts member where story_id = ${presentStory(id)})`;

@@ -4,16 +4,12 @@ import { type Telling, timelineOf } from '#stories';
 import { cancellable, type Read } from '../cancellable.js';
 import type { Queryable } from '../queryable.js';
 import { all, inRange, opaque, rowTests } from '../search/conditions.js';
-import type { Filter } from '../search/filter.js';
+import { type CountedPosts, countedPosts, MOST_COUNTED_POSTS } from '../search/counted-posts.js';
+import { type Filter, isEmpty } from '../search/filter.js';
 import { Parameters } from '../search/parameters.js';
-import {
-  BUCKET_SECONDS,
-  MOST_BUCKETS,
-  MOST_COUNTED_POSTS,
-  SearchRepository,
-} from '../search/search.repository.js';
+import { BUCKET_SECONDS, MOST_BUCKETS } from '../search/trends.js';
 import { presentStory } from './present-story.js';
-import { ranking } from './ranking.js';
+import { ranking, rankingOfAll } from './ranking.js';
 
 /** A timeline is chosen from this many distinct texts. */
 const MOST_TELLINGS = 300;
@@ -70,7 +66,12 @@ export class StoryRepository {
   async ranked(search: StorySearch, signal?: AbortSignal): Promise<StoryPage> {
     const read = cancellable(this.dataSource, signal);
     const parameters = new Parameters();
-    const sql = ranking(await this.matching(search, parameters, read), search, parameters);
+    const { limit, offset, min_posts: least = 1, ...filter } = search;
+    const matching =
+      least === 1 && isEmpty(filter) ? undefined : await this.matching(filter, parameters, read);
+    const sql = matching
+      ? ranking(matching.sql, search, parameters)
+      : rankingOfAll({ limit, offset }, parameters);
     type Rank = Pick<RankedStory, 'story_id' | 'matched' | 'score'>;
     const [{ ranks, total, posts }] = await read<[{ ranks: Rank[]; total: number; posts: number }]>(
       sql,
@@ -79,7 +80,7 @@ export class StoryRepository {
     const rankOf = new Map(ranks.map((rank) => [rank.story_id, rank]));
     const stories = await this.byIds([...rankOf.keys()], { query: read });
     const items = stories.map((story) => ({ ...story, ...rankOf.get(story.story_id)! }));
-    return { items, total, truncated: posts === MOST_COUNTED_POSTS };
+    return { items, total, truncated: Boolean(matching?.truncated) || posts === MOST_COUNTED_POSTS };
   }
 
   /** In the order asked, without those that are gone. */
@@ -127,7 +128,7 @@ export class StoryRepository {
   }
 
   /** A query for the rows of story_posts that match. */
-  private async matching(search: StorySearch, parameters: Parameters, read: Read): Promise<string> {
+  private async matching(search: Filter, parameters: Parameters, read: Read): Promise<CountedPosts> {
     const columns = 'member.story_id, member.voice, member.timeline_at, member.minor';
     const { q, query, hashtag, fingerprint, story_id } = search;
     if (!(q ?? query ?? hashtag ?? fingerprint ?? story_id)) {
@@ -135,17 +136,13 @@ export class StoryRepository {
         ...inRange(search, 'member', parameters),
         ...opaque(rowTests(search, 'member', parameters)),
       ];
-      return `select ${columns} from zhaiyao_private.story_posts member where ${all(tests)}
+      const sql = `select ${columns} from zhaiyao_private.story_posts member where ${all(tests)}
         order by timeline_at desc limit ${MOST_COUNTED_POSTS}`;
+      return { sql, truncated: false };
     }
-    const selection = { ...search, limit: MOST_COUNTED_POSTS };
-    const found = await new SearchRepository(this.dataSource).newestFirst(
-      's.source, s.post_id',
-      selection,
-      parameters,
-      read,
-    );
-    return `select ${columns} from (${found}) found, lateral (select * from zhaiyao_private.story_posts
+    const found = await countedPosts('s.source, s.post_id', search, parameters, read);
+    const sql = `select ${columns} from (${found.sql}) found, lateral (select * from zhaiyao_private.story_posts
       where (source, post_id) = (found.source, found.post_id) offset 0) member`;
+    return { ...found, sql };
   }
 }

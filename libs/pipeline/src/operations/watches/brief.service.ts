@@ -43,7 +43,7 @@ export class BriefService {
     const { watch, query, language, from, to, limit = BRIEF_STORIES } = request;
     const filter = { from, to, query: query ? parseQuery(query) : undefined };
     const ranked = await this.stories.ranked({ ...filter, limit }, signal);
-    const { posts } = await this.search.trends(filter, signal);
+    const { posts, truncated } = await this.search.trends(filter, signal);
     const items: BriefStory[] = [];
     for (const story of ranked.items) items.push(await this.itemOf(story, filter));
     return {
@@ -54,6 +54,7 @@ export class BriefService {
       to: to.toISOString(),
       posts,
       stories: ranked.total,
+      truncated,
       items,
     };
   }
