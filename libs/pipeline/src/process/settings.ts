@@ -12,7 +12,7 @@ export const serveSettings = {
   workers: wholeNumber(1, 256).optional().meta({
     value: 'n',
     description:
-      'summarizer processes, in place of one a core (at most 8; one on a GPU): more take more memory',
+      'inference processes of each stage, in place of up to one a core (at most 8; one on a GPU): more take more memory',
   }),
   threads: wholeNumber(1, 256).optional().meta({
     value: 'n',

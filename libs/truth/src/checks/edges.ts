@@ -14,7 +14,7 @@ const PREPOSITION = new RegExp(`^${anyOf('为 针对 对于 关于 根据 据 �
 const MAIN_VERB =
   /[被遭而获就才也却仍又]|去世|逝世|身亡|死亡|取消|停[运课业产]|延误|道歉|走红|落马|[吗呢？?]/;
 const NEEDS_A_SEQUEL = new RegExp(
-  `^${anyOf(`的 和 与 及 或 将 称 表示 认为 指出 强调 显示 透露 宣布 说 是 为 在 于 把 被 对 向 从 由 以 给 让 使 因 但 而 并 且 也 都 还 已 已经 正在 就 才 却 又 其中
+  `^${anyOf(`的 和 与 及 或 将 称 表示 认为 指出 提出 介绍 强调 显示 透露 宣布 说 是 为 在 于 把 被 对 向 从 由 以 给 让 使 因 但 而 并 且 也 都 还 已 已经 正在 就 才 却 又 其中
     包括 成为 进行 导致 造成 达 达到 至 到 有 拟 不 未 没 很 更 最 可 可以 能 会 要 等 其 该 这 一`)}$`,
 );
 const ADVERBIAL =
@@ -24,6 +24,7 @@ const ANNOUNCES = /(?:如下|的是|具体为|时[说称]|时表示)$/;
 const FIRST_HALF = new RegExp(
   `${anyOf(`既(?!然)[^也又更]* 一方面[^另]* 一边[^边]* 相比[^，]* 从[^，到至]*\\d[^，到至]{0,3} 判断[^，]*是否[^，]* 之所以[^因]*
     ^(?:继(?![续承任父母])|考虑到).* 像.*一样 告诉.{1,6} ^就[^是].*(?:问题|工作|事宜|情况|形势) 以.{2,12}为(?:交换|由|借口|名) 于[\\d年月]+[月日]
+    一事 [与和同跟].{1,20}一起 [\\d万亿][元人岁米%]的 ^(?:针对|对于).*(?:事件|问题|情况)
     ^并?(?:经(?![济营典历常费验理销])|报请?).*(?:研究|研判|批准|同意|核实|审议|评估|调查|协商|排查)`)}$`,
 );
 const TOPIC = /^(?:关于|对于|针对|至于)/;
@@ -80,6 +81,34 @@ function awaitsVerb(draft: Draft, clause: Clause): boolean {
   return draft.end < clause.end && preposition >= 0 && !words.slice(preposition + 1).some(isVerb);
 }
 
+/** 做好医[疗]: the lattice has every word that a segmenter guessed, and a lone character is often half of another. */
+function isInWord(prose: Prose, end: number): boolean {
+  const [last, next] = [prose.wordAt(end - 1), prose.wordAt(end)];
+  const isLone = last.text.length === 1 && !/^[uyqmr]/.test(last.tag);
+  return /^\p{Script=Han}{2}$/u.test(prose.text.slice(end - 1, end + 1)) && (last === next || isLone);
+}
+
+/** The start of a clause, with neither verb nor number. */
+const saysNothing = ({ prose, start, end, text }: Draft, clause: Clause): boolean =>
+  start >= clause.start &&
+  !/\d/.test(text) &&
+  !prose.wordsIn(start, end).some(({ tag }) => tag.startsWith('v'));
+
+/** 只想把最擅长的东西[，说给你听]: an object that is brought forward, with no verb after it. */
+function awaitsDisposal({ prose, start, end }: Draft, clause: Clause): boolean {
+  const words = prose.wordsIn(Math.max(clause.start, start), end);
+  const marker = words.findLastIndex(({ text }) => /^[把将]$/.test(text));
+  // Before a verb or a preposition, 将 is the future.
+  if (marker < 0 || (words[marker].text === '将' && !/^[ntr]/.test(words.at(marker + 1)?.tag ?? '')))
+    return false;
+  const head = words.findLastIndex(({ text }) => text === '的');
+  return (
+    head > marker &&
+    !words.slice(head).some(isVerb) &&
+    !/[给成为到作了]/.test(prose.text.slice(words[marker].end, end))
+  );
+}
+
 /** 外交部发言人[：…]: who speaks, and nothing of what. */
 const isSpeakerAlone = ({ prose, start, end }: Draft, clause: Clause): boolean =>
   start >= clause.start &&
@@ -116,6 +145,9 @@ export const checkEnding: Check = (draft): Breach | undefined => {
     isCutShort && /^[^、（(]{0,12}的./.test(prose.text.slice(end, Math.min(clause.end, end + 14)));
   const hangs =
     losesHead ||
+    (isCutShort && (isInWord(prose, end) || saysNothing(draft, clause))) ||
+    (isCutShort && /^(?:之?后|时|[呢吗])$/.test(prose.text.slice(end, clause.end))) ||
+    awaitsDisposal(draft, clause) ||
     isSpeakerAlone(draft, clause) ||
     FIRST_HALF.test(draft.textIn(span(clause.start, end))) ||
     isSubordinate(draft, clause, end) ||
