@@ -16,7 +16,8 @@ export function addWatchCommands(program: Command): void {
   const watch = program.command('watch').description('be told of new stories that match a query');
   defineCommand(watch, {
     usage: 'add <name> <query...>',
-    description: 'save a query such as "(地铁 OR 公交) -kind:advert", which alerts from now on',
+    description:
+      'save a query such as "(地铁 OR 公交) -kind:advert", which alerts from now on; put -- before one that starts with -',
     settings: {
       channel: z.array(z.string()).default([]).meta({
         value: 'name',

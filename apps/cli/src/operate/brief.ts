@@ -12,7 +12,7 @@ export async function printBrief(options: BriefOptions): Promise<void> {
   const query = new URLSearchParams();
   const given = { ...options, from: timeOf('--from', options.from), to: timeOf('--to', options.to) };
   for (const name of PARAMETERS) if (given[name]) query.set(name, given[name]);
-  const brief = await callServer<Brief>(options, `/v1/brief?${query}`);
+  const brief = await callServer<Brief>(options, `/v1/brief?${query.toString()}`);
   if (options.format === 'json') return console.log(JSON.stringify(brief, null, 2));
   process.stdout.write((options.format === 'md' ? markdownOf : htmlOf)(briefReport(brief)));
 }

@@ -34,7 +34,7 @@ export function email(url: URL, secret?: string): Transport {
     secure,
     // A password never crosses a network in the clear, and a relay on this machine seldom has a good certificate.
     requireTLS: user !== '' && !local,
-    ignoreTLS: local,
+    tls: { rejectUnauthorized: secure || !local },
     auth: user ? { user, pass } : undefined,
   });
   return {

@@ -86,8 +86,6 @@ export async function startSmtp() {
   const mails = [];
   const refusal = (responseCode, message) => Object.assign(new Error(message), { responseCode });
   const server = new SMTPServer({
-    allowInsecureAuth: true,
-    disabledCommands: ['STARTTLS'],
     disableReverseLookup: true,
     onAuth: ({ username, password }, _, done) =>
       password === SECRET ? done(null, { user: username }) : done(refusal(535, `${password} is wrong`)),

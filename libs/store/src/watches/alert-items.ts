@@ -45,9 +45,6 @@ export function itemOf<Row extends ItemRow>({
   query,
   ...alert
 }: Row): Omit<Row, 'post' | 'text' | 'query'> & AlertItem {
-  const { story_id: storyId, denial } = alert;
   const excerpt = excerptOf(parseQuery(query), post.title, text);
-  return Object.assign({ story_id: storyId }, cited(post), { excerpt }, alert, {
-    denial: denial && cited(denial),
-  });
+  return { ...cited(post), excerpt, ...alert, denial: alert.denial && cited(alert.denial) };
 }

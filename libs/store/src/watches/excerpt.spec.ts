@@ -16,7 +16,13 @@ it.each([
     '降雪',
     '老人获救',
     `${'𠮷'.repeat(99)}降雪${'乙'.repeat(99)}`,
-    `…${'𠮷'.repeat(24)}降雪${'乙'.repeat(24)}…`,
+    `…${'𠮷'.repeat(30)}降雪${'乙'.repeat(30)}…`,
+  ],
+  [
+    '降雪',
+    '老人获救',
+    `#${'甲'.repeat(40)}#昨天，当地降雪，很冷，${'乙'.repeat(40)}`,
+    '…昨天，当地降雪，很冷…',
   ],
 ])('shows why %s matches %s', (query, title, text, excerpt) => {
   expect(excerptOf(parseQuery(query), title, text)).toBe(excerpt);

@@ -1,7 +1,8 @@
 import { fold } from '../search/folding.js';
 import type { Query } from '../search/query.js';
 
-const MOST_CHARACTERS = 50;
+/** Characters on each side of the word. */
+const REACH = 30;
 const SENTENCE = /[^。！？!?；\n【】]+[。！？!?]?/g;
 
 /** The words that a query looks for, and not those that it excludes. */
@@ -10,23 +11,34 @@ function wordsOf(query: Query): string[] {
   return query.type === 'text' || query.type === 'hashtag' ? [query.value] : [];
 }
 
-/** The sentence in which a post matches, unless its title shows why. A long one is cut around the word. */
+/** The clauses around a word, as far as they fit. A clause that is too long is cut. */
+function around(sentence: string, start: number, end: number): string {
+  const [before, after] = [[...sentence.slice(0, start)], [...sentence.slice(end)]];
+  const lead =
+    before.length > REACH
+      ? `…${before
+          .slice(-REACH)
+          .join('')
+          .replace(/^.*?[，,#]/s, '')}`
+      : before.join('');
+  const tail =
+    after.length > REACH
+      ? `${after
+          .slice(0, REACH)
+          .join('')
+          .replace(/[，,#][^，,#]*$/, '')}…`
+      : after.join('');
+  return (lead + sentence.slice(start, end) + tail).trim();
+}
+
+/** The sentence in which a post matches, unless its title shows why. */
 export function excerptOf(query: Query, title: string, text: string): string | null {
   const words = wordsOf(query);
   if (words.some((word) => fold(title).includes(word))) return null;
   for (const [sentence] of text.matchAll(SENTENCE)) {
     const folded = fold(sentence);
     const word = words.find((one) => folded.includes(one));
-    if (!word) continue;
-    const characters = [...sentence];
-    const middle = [...folded.slice(0, folded.indexOf(word) + Math.floor(word.length / 2))].length;
-    const start = Math.max(0, Math.min(middle - MOST_CHARACTERS / 2, characters.length - MOST_CHARACTERS));
-    const end = start + MOST_CHARACTERS;
-    return (
-      (start > 0 ? '…' : '') +
-      characters.slice(start, end).join('').trim() +
-      (end < characters.length ? '…' : '')
-    );
+    if (word) return around(sentence, folded.indexOf(word), folded.indexOf(word) + word.length);
   }
   return null;
 }
