@@ -1,7 +1,7 @@
 import { CLI, ROOT, run, runTool } from '../processes.js';
 import { launchChromium, startServer } from './local-server.js';
 
-const POSTS = ['samples/posts.jsonl', 'tools/page/posts.jsonl'];
+const POSTS = ['samples/posts.jsonl', 'samples/stories.jsonl', 'tools/page/posts.jsonl'];
 const PICTURE = 'docs/page.png';
 
 await runTool(async () => {
@@ -15,8 +15,9 @@ await runTool(async () => {
     locale: 'en',
   });
   await page.goto(zhaiyao.url);
-  await page.locator('.card summary').nth(2).click();
-  await page.locator('.copied').first().hover();
+  await page.locator('.card > summary').nth(2).click();
+  await page.waitForSelector('.links a');
+  await page.mouse.move(0, 0);
   for (const part of ['.bars', '.figures', '[data-state=live]']) await page.waitForSelector(part);
   await page.screenshot({ path: PICTURE });
   await browser.close();
