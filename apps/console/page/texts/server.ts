@@ -70,6 +70,7 @@ export const CAUSES: [RegExp, string][] = [
     /an earlier record has the same (.+?) and an unlike text.*?--id-column/,
     '与前面一条记录的 $1 相同而内容不同，将视为对它的修改；如非如此，请另选 ID 列',
   ],
+  [/^(\d+) sheets?: left out, as no column of it is known as the text/, '$1 个工作表没有正文列，已跳过'],
   [/it holds no posts/, '文件里没有帖子'],
   [/no author and no date was found.*/, '没有找到作者和时间。可在“读取选项”中指定列。'],
   [/no author was found.*/, '没有找到作者。可在“读取选项”中指定作者列。'],
