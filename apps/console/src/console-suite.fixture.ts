@@ -5,7 +5,7 @@ import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { pageSchema, trendsSchema } from '#contracts';
 import { readPosts } from '#posts';
-import type { StoreSettings } from '#store';
+import { HistoryRepository, type StoreSettings } from '#store';
 import { eventsOf, startConsole, summarized } from './console.fixture.js';
 
 const RAIN = '江城今夜有大暴雨，请减少外出';
@@ -320,6 +320,9 @@ export function testConsole(settings: () => Promise<StoreSettings>) {
       const writers = [1, 2, 5, 12].map(async (size) => {
         while (unwritten.length > 0) {
           const posts = unwritten.splice(0, size).map((id) => ({ id, text: `直播中的第${id}条` }));
+          // The rows of accepted posts are inserted side by side, and the others under one lock.
+          const sendings = posts.map((post) => ({ post: summarized(post).post, acceptedAt: Date.now() }));
+          if (size > 1) await new HistoryRepository(api.dataSource).admit(sendings);
           // A slow commit lets a later writer overtake this one, if anything does.
           await api.dataSource.transaction(async (manager) => {
             await api.storeWith(manager, posts);

@@ -50,8 +50,9 @@ begin
     given[place] := zhaiyao_private.with_history(fresh, post.history, post.accepted_at);
     places := places || place;
   end loop;
+  -- Rolling back gives up the shared lock, so that the same transaction can go on to lock_last_seq().
   if places = '{}' then
-    return places;
+    raise serialization_failure;
   end if;
 
   after_seq := zhaiyao_private.reserve_range(cardinality(places));
