@@ -3,7 +3,7 @@ import type { Item } from '#contracts';
 import type { SummarizedPost } from '#store';
 import { DAY_MS, hash } from '#stories';
 
-const DAYS = 60;
+const ROUND_MS = 14 * DAY_MS;
 const COMMON_CHARACTERS = 150;
 
 /** A line of `zhaiyao summarize`. */
@@ -11,7 +11,7 @@ export type Line = Item & { id: string };
 
 /**
  * As many posts as are asked for, made of a feed's. Each round through the feed swaps its rarer characters, and so tells
- * other stories in the same wording. They fall on 60 days, in no order of time.
+ * other stories in the same wording. A round fills the next fortnight, in no order of time.
  */
 export function inventHistory(lines: Line[]): (number: number) => SummarizedPost {
   const counts = new Map<string, number>();
@@ -28,8 +28,7 @@ export function inventHistory(lines: Line[]): (number: number) => SummarizedPost
       text.replace(/\p{sc=Han}/gu, (found) =>
         ranks.has(found) ? rare[(ranks.get(found)! + round) % rare.length] : found,
       );
-    const time =
-      Date.UTC(2025, 0, 1) + ((Date.parse(line.posted_at ?? '2000') + 17 * round * DAY_MS) % (DAYS * DAY_MS));
+    const time = Date.UTC(2020, 0, 1) + round * ROUND_MS + (Date.parse(line.posted_at ?? '2000') % ROUND_MS);
     const text = swap(line.text);
     return {
       post: {

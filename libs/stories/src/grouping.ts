@@ -13,9 +13,9 @@ import {
 import { Centroid } from './vector.js';
 
 /** The least likeness at which a post joins a story. */
-const JOINS = 0.11;
+const JOINS = 0.1;
 /** The least likeness at which two stories become one, when a post could join both. */
-const MERGES = 0.16;
+const MERGES = 0.18;
 const CANDIDATES = 4;
 /** Posts whose keys are looked up together. A merge ends a run, and the rest are looked up again. */
 const RUN_POSTS = 50;

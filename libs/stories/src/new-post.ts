@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { denies } from '#truth';
+import { callsFalse, denies } from '#truth';
 import type { NewPost } from './story-index.js';
-import { type PostText, termsOf } from './terms.js';
+import { openingOf, type PostText, termsOf } from './terms.js';
 
 /** What the monitor reads of a summary's row. */
 export interface SummaryRow extends PostText {
@@ -14,10 +14,12 @@ export interface SummaryRow extends PostText {
   kind: string | null;
 }
 
-const DENIAL_REACH = 200;
-
 export const isMinor = ({ kind, method }: Pick<SummaryRow, 'kind' | 'method'>): boolean =>
   kind === 'advert' || kind === 'chatter' || method === 'skipped';
+
+/** A party's denial further down, or one in a trending tag, is not the post's point. */
+const isDenial = ({ title, summary, text }: SummaryRow): boolean =>
+  denies(title) || denies(summary) || (callsFalse(text) && callsFalse(openingOf(text)));
 
 /** An editor's headline that states the news makes the best title. */
 function meritOf(row: SummaryRow, denial: boolean): number {
@@ -36,7 +38,7 @@ function meritOf(row: SummaryRow, denial: boolean): number {
 /** What may change while a post's text stays. */
 export function traitsOf(row: SummaryRow): Pick<NewPost, 'time' | 'voice' | 'denial' | 'merit'> {
   const voice = row.author ?? `\n${row.fingerprint}`;
-  const denial = [row.title, row.summary, row.text.slice(0, DENIAL_REACH)].some(denies);
+  const denial = isDenial(row);
   return {
     time: Date.parse(row.timeline_at),
     voice: createHash('sha256').update(voice).digest().readIntLE(0, 6),

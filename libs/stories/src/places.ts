@@ -12,12 +12,16 @@ const REGION_OF = new Map(
   REGIONS.map((region) => region.split(',')).flatMap((names) => names.map((name) => [name, hash(names[0])])),
 );
 const NAMES = new RegExp(`(?:${[...REGION_OF.keys()].join('|')})(?!时间)`, 'g');
+/** A city's own rule often shares its words with the nation's. */
+const ONLY_ONE_PLACED = 0.65;
 
 /** The regions that a text names. */
 export const placesOf = (text: string): number[] => [
   ...new Set(text.match(NAMES)?.map((name) => REGION_OF.get(name)!)),
 ];
 
-/** Warnings, earthquakes and case counts are told in one wording everywhere: only the place tells two apart. */
-export const areApart = (some: number[], others: number[]): boolean =>
-  some.length > 0 && others.length > 0 && !some.some((place) => others.includes(place));
+/** Warnings, earthquakes and case counts are told in one wording everywhere: only the place tells two apart. From 0 to 1. */
+export function agreementOf(some: number[], others: number[]): number {
+  if (some.length === 0 || others.length === 0) return some.length === others.length ? 1 : ONLY_ONE_PLACED;
+  return Number(some.some((place) => others.includes(place)));
+}

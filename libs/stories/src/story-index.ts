@@ -43,7 +43,7 @@ export type KeyEntry = [key: number, day: number, story: number];
 
 /** Where the stories are kept between batches. */
 export interface StoryIndex<Post extends NewPost = NewPost> {
-  /** For each key of each post, its last STORIES_PER_KEY entries within the window, by day and then by story. */
+  /** For each key of each post, at least its last STORIES_PER_KEY entries within the window, by day and then by story. */
   lookUp(posts: Post[]): Promise<KeyEntry[][]>;
   /** Denials first, and then in the order of arrival. */
   exemplarsOf(stories: number[]): Promise<Map<number, Exemplar[]>>;

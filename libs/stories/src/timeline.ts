@@ -1,14 +1,14 @@
 import { openingOf, pairsOf } from './terms.js';
 
 const MOST_EVENTS = 30;
-/** Retelling in other words brings new pairs too, so more than half of the opening must be new, and much of the title. */
-const NEW_IN_TEXT = 0.55;
-const NEW_IN_TITLE = 0.4;
+/** The share of new pairs that makes news. Right after an event, other words are mostly a retelling; hours later, less so. */
+const NEWS = { atOnce: 0.7, later: 0.35, laterMs: 6 * 3_600_000 };
 /** A toll or a sum that changes is news, even in the same words. */
 const FIGURES = /\d[\d.]*(?=[万亿余多]?[人名死伤例元级%])/g;
 
 /** The first post of a group of copies. */
 export interface Telling {
+  time: string;
   title: string;
   text: string;
   denial: boolean;
@@ -33,8 +33,10 @@ export function timelineOf<Post extends Telling>(posts: Post[]): StoryEvent<Post
     const opening = openingOf(post.text);
     const ofTitle = pairsOf(post.title);
     const pairs = [...ofTitle, ...pairsOf(opening)];
+    const pause = Date.parse(post.time) - Date.parse(events.at(-1)?.post.time ?? post.time);
+    const needed = NEWS.atOnce - (NEWS.atOnce - NEWS.later) * Math.min(1, pause / NEWS.laterMs);
     const isNew =
-      (shareOutside(pairs, told) >= NEW_IN_TEXT && shareOutside(ofTitle, told) >= NEW_IN_TITLE) ||
+      Math.min(shareOutside(pairs, told), shareOutside(ofTitle, told)) >= needed ||
       (post.title.match(FIGURES) ?? []).some((figure) => !figures.has(figure));
     const peers = events.filter((event) => event.post.denial === post.denial);
     if (peers.length === 0 || (isNew && !post.minor)) {

@@ -3,4 +3,4 @@ export { Guards } from './guards.js';
 export * from './line.js';
 export type { Risks } from './risks.js';
 export { allowsTitle, frameOfWhole } from './titles.js';
-export { denies } from './denies.js';
+export * from './denies.js';

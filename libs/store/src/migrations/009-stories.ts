@@ -61,10 +61,11 @@ create table zhaiyao_private.story_authors (
 );
 
 create table zhaiyao_private.story_keys (
+  month integer,  -- day >> 5. It comes first, so that a post touches no page of the index that holds older history
   key integer,
   day integer,
   story_id integer,
-  primary key (key, day, story_id)
+  primary key (month, key, day, story_id)
 );
 
 -- So that a link to a story still holds when it has become part of another.

@@ -50,7 +50,8 @@ language plpgsql set enable_seqscan = off as $$
 begin
   if gone.exemplar then
     delete from zhaiyao_private.story_keys
-      where key = any (gone.keys) and day = ${dayOf('gone.timeline_at')} and story_id = gone.story_id and key <> all (array(
+      where month = ${dayOf('gone.timeline_at')} >> 5 and key = any (gone.keys)
+        and day = ${dayOf('gone.timeline_at')} and story_id = gone.story_id and key <> all (array(
         select unnest(keys) from zhaiyao_private.story_posts
         where story_id = gone.story_id and exemplar and ${dayOf('timeline_at')} = ${dayOf('gone.timeline_at')}));
   end if;
@@ -84,7 +85,8 @@ begin
   if tg_op <> 'DELETE' then
     perform zhaiyao_private.count_in_story(new, 1);
     if new.exemplar and has_moved then
-      insert into zhaiyao_private.story_keys select unnest(new.keys), ${dayOf('new.timeline_at')}, new.story_id
+      insert into zhaiyao_private.story_keys
+        select ${dayOf('new.timeline_at')} >> 5, unnest(new.keys), ${dayOf('new.timeline_at')}, new.story_id
         on conflict do nothing;
     end if;
   end if;

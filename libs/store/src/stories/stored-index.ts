@@ -47,16 +47,18 @@ export class StoredIndex implements StoryIndex<MemberPost> {
   ) {}
 
   async lookUp(posts: MemberPost[]): Promise<KeyEntry[][]> {
-    const probes = posts.flatMap(({ keys, time }, post) =>
-      keys.map((key) => ({ key, day: dayOf(time), post })),
-    );
+    const probes = posts.flatMap(({ keys, time }, post) => {
+      const day = dayOf(time);
+      const months = new Set([(day - WINDOW_DAYS) >> 5, (day + WINDOW_DAYS) >> 5]);
+      return [...months].flatMap((month) => keys.map((key) => ({ month, key, day, post })));
+    });
     const [{ found }] = await this.transaction.query<[{ found: number[][] | null }]>(
       `select to_json(array_agg(array[probe.index::integer - 1, entry.day, entry.story_id])) as found
-       from unnest($1::integer[], $2::integer[]) with ordinality probe (key, day, index), lateral (
+       from unnest($1::integer[], $2::integer[], $3::integer[]) with ordinality probe (month, key, day, index), lateral (
          select day, story_id from zhaiyao_private.story_keys
-         where key = probe.key and day between probe.day - ${WINDOW_DAYS} and probe.day + ${WINDOW_DAYS}
+         where month = probe.month and key = probe.key and day between probe.day - ${WINDOW_DAYS} and probe.day + ${WINDOW_DAYS}
          order by day desc, story_id desc limit ${STORIES_PER_KEY}) entry`,
-      [`{${probes.map(({ key }) => key).join()}}`, `{${probes.map(({ day }) => day).join()}}`],
+      (['month', 'key', 'day'] as const).map((name) => `{${probes.map((probe) => probe[name]).join()}}`),
     );
     const entries = posts.map((): KeyEntry[] => []);
     for (const [index, day, story] of found ?? [])

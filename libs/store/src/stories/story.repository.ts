@@ -98,7 +98,7 @@ export class StoryRepository {
     const [story] = await this.byIds([present], { query: read });
     if (!story) return undefined;
 
-    const tellings = await read<(StoryPost & Telling & { time: string })[]>(TELLINGS, [present]);
+    const tellings = await read<(StoryPost & Telling)[]>(TELLINGS, [present]);
     const timeline = timelineOf(tellings).map(({ post, event, repeats }) => {
       const { source, post_id, author, url, posted_at, title, summary, time } = post;
       return { source, post_id, author, url, posted_at, title, summary, time, event, repeats };
