@@ -4,9 +4,11 @@ import { element, fill } from '../dom.js';
 import { shownTime, text } from '../language.js';
 
 /** Stays empty unless the post has been revised. */
-export function earlierTexts({ source, post_id: id }: Pick<Item, 'source' | 'post_id'>): HTMLElement {
+export function earlierTexts({ source, post_id: id, text: shown }: Item): HTMLElement {
   const root = element('div.revisions');
-  const show = ({ items }: Revisions): void => {
+  const show = (revisions: Revisions): void => {
+    // A text counts as earlier once the next is accepted, which is before that one's summary can be shown.
+    const items = revisions.items.filter((revision) => revision.text !== shown);
     const texts = items.flatMap((revision) => [
       element('p.legend', {}, text('acceptedAt', shownTime(revision.accepted_at))),
       element('blockquote', { lang: 'zh' }, revision.text),
