@@ -52,6 +52,6 @@ export function inventHistory(lines: Line[]): (number: number) => SummarizedPost
         selector: 'none',
         search: {},
       },
-    } as SummarizedPost;
+    };
   };
 }

@@ -3,10 +3,11 @@ import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy }
 import type { Logger } from 'pino';
 import { Health, LOG, messageOf } from '#platform';
 import { isUnreachable } from '#store';
-import { MonitorService } from './monitor.service.js';
+import { BATCH_ROWS, MonitorService } from './monitor.service.js';
 
+const IDLE_PAUSE_MS = 500;
 /** Rows gather meanwhile, and a batch costs far less than its rows would one by one. */
-const PAUSE_MS = 500;
+const BUSY_PAUSE_MS = 2000;
 const FAILURE_PAUSE_MS = 3000;
 
 /** Runs the monitor for as long as the process does. */
@@ -43,9 +44,10 @@ export class MonitorLoop implements OnApplicationBootstrap, OnModuleDestroy {
   /** Returns how long to pause. */
   private async step(): Promise<number> {
     try {
-      const isBehind = await this.monitor.step();
+      const changes = await this.monitor.step();
       this.failure = undefined;
-      return isBehind ? 0 : PAUSE_MS;
+      if (changes >= BATCH_ROWS) return 0;
+      return changes > 0 ? BUSY_PAUSE_MS : IDLE_PAUSE_MS;
     } catch (error) {
       // The probes tell of an absent database themselves, and a restart would not bring it back.
       this.failure = isUnreachable(error) ? undefined : (error as Error);

@@ -8,7 +8,7 @@ import { groupRows } from './group-rows.js';
 import { originOf } from './origin.js';
 
 /** The embedded pipeline cannot write while a batch's transaction is open. */
-const BATCH_ROWS = 100;
+export const BATCH_ROWS = 100;
 
 /** Takes the stored rows through stories and the listeners, a batch in each transaction. */
 @Injectable()
@@ -23,8 +23,8 @@ export class MonitorService {
     private readonly listeners: BatchListeners,
   ) {}
 
-  /** Returns whether the batch was full, so that more may be waiting. */
-  async step(limit = BATCH_ROWS): Promise<boolean> {
+  /** Returns how far the cursor has moved. */
+  async step(limit = BATCH_ROWS): Promise<number> {
     const { cached } = this;
     let done: { after: number; upTo: number; frequencies: DocumentFrequencies } | undefined;
     await this.followers.follow(this.follower, limit, async (changes, transaction) => {
@@ -37,10 +37,10 @@ export class MonitorService {
       );
       done = { after, upTo, frequencies };
     });
-    if (!done) return false;
+    if (!done) return 0;
     this.cached = done;
     for (const listener of this.listeners.all) listener.afterCommit?.();
-    return done.upTo - done.after >= limit;
+    return done.upTo - done.after;
   }
 
   release(): Promise<void> {
