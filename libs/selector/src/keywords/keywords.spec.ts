@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { initialWeights, openEngine } from '#tensor';
-import { buildLattice, openSegmenters } from '#lattice';
+import { buildLattice, openSegmenters, tokensOf } from '#lattice';
 import { expectStatesOfTransformers, TINY_BERT } from '../bert/reference.fixture.js';
-import { headGraph, openBertSelector, openTfidf, writeHead } from '../index.js';
+import { headGraph, openBertSelector, openTfidf, topKeywords, writeHead } from '../index.js';
 
 const segmenters = await openSegmenters();
 const lattices = [
@@ -35,4 +35,15 @@ it('the BERT selector scores a post the same alone and in a batch', async () => 
   const together = await select(lattices);
   expect(together[0]).toHaveLength(10);
   expect(together[1]).toEqual((await select([lattices[1]]))[0]);
+});
+
+it('no keyword starts with the unit of a date or a number before it', () => {
+  const tokens = tokensOf({
+    text: '20日起免费',
+    words: [
+      [2, 4],
+      [4, 6],
+    ],
+  });
+  expect(topKeywords(tokens, () => 1).map(({ word }) => word)).toEqual(['免费']);
 });

@@ -17,6 +17,8 @@ export function topKeywords(tokens: Token[], scoreOf: (token: Token, index: numb
   const complete = nameCompleter(tokens);
   tokens.forEach((token, index) => {
     if (!isWord(token) || !mayBeKeyword(token.text)) return;
+    // 20[日起], 12[号线]: the first character belongs to the number.
+    if (/^\d[年月日号时点岁]/.test(tokens[token.start - 1]?.text + token.text)) return;
     const word = complete(token);
     best.set(word, Math.max(scoreOf(token, index), best.get(word) ?? -Infinity));
   });
