@@ -25,7 +25,9 @@ export function runNode(args, options = {}) {
 const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 const isNewer = (folder, output) =>
-  readdirSync(join(root, folder), { recursive: true }).some((file) => changedAt(join(folder, file)) > changedAt(output));
+  readdirSync(join(root, folder), { recursive: true }).some(
+    (file) => changedAt(join(folder, file)) > changedAt(output),
+  );
 
 function refuse(reason) {
   say(reason);

@@ -35,7 +35,10 @@ export const CAUSES: [RegExp, string][] = [
     /^the file is larger than the limit of 16 MB.*/,
     '文件超过 16 MB。请用 zhaiyao import 命令导入，或拆成几个文件。',
   ],
-  [/^an upload may hold .*/, '文件超过 10 万条记录或 4000 万个字符。请用 zhaiyao import 命令导入。'],
+  [
+    /^the limits of an upload .*/,
+    '文件超过 10 万条记录、5000 条无效记录或 4000 万个字符。请用 zhaiyao import 命令导入。',
+  ],
   [
     /^the file's ids are those of other posts.*/,
     '文件里的 ID 与已有的其他帖子相同，导入会覆盖它们。请在“读取选项”中另填一个来源。',

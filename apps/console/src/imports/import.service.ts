@@ -20,7 +20,9 @@ const BATCH_POSTS = 500;
 const RETRY_MS = 2000;
 const MOST_RETRIES = 150;
 const MOST_CHARACTERS = 40_000_000;
-const TOO_MUCH = 'an upload may hold 100,000 records and 40 million characters: use `zhaiyao import`';
+const MOST_REJECTED = 5000;
+const TOO_MUCH =
+  'the limits of an upload are 100,000 records, 5,000 of them rejected, and 40 million characters: use `zhaiyao import`';
 
 export interface UploadedFile {
   name: string;
@@ -103,11 +105,13 @@ export class ImportService {
     let [records, characters] = [0, 0];
     const onResult = ({ post }: { post?: Post }): void => {
       characters += post ? JSON.stringify(post).length : 0;
-      if (++records > MAX_REQUEST_POSTS || characters > MOST_CHARACTERS)
+      if (++records > MAX_REQUEST_POSTS || characters > MOST_CHARACTERS || report.rejected > MOST_REJECTED)
         throw new PayloadTooLargeException(TOO_MUCH);
     };
     for await (const { post } of report.read([sourceOf(file, signal)], file.settings, { onResult }))
       posts.push(post);
-    return { posts, fault: report.faults.at(0) };
+    const fault = report.faults.at(0);
+    if (fault?.includes('is past the limit')) throw new PayloadTooLargeException(fault);
+    return { posts, fault };
   }
 }
