@@ -15,7 +15,7 @@ const whichBus = {
 const tests = ['**/*.spec.ts', '**/*.fixture.ts', 'test/**'];
 
 export default defineConfig(
-  { ignores: ['dist', '.cache'] },
+  { ignores: ['dist', '.cache', 'libs/*/fixtures'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {
