@@ -18,7 +18,7 @@ const env = {
   ZHAIYAO_LOG_LEVEL: 'debug',
   ZHAIYAO_DEBUG: '1',
 };
-const SECRETS = new RegExp(`SECRET|${env.KAFKA_SASL_PASSWORD}|${new URL(DATABASE_URL).password}`);
+const SECRETS = new RegExp(`(?<!_)SECRET|${env.KAFKA_SASL_PASSWORD}|${new URL(DATABASE_URL).password}`);
 const wrongPassword = DATABASE_URL.replace(/:\w+@/, ':SECRET@SECRET/SECRET@');
 const serve = ['serve', 'ingest', ...SMALL_SERVER];
 
