@@ -1,19 +1,31 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 
 /** Worker processes and threads of a library's test run its source too. */
 const fromSource = {
   NODE_OPTIONS: `--conditions=source --import=${new URL('test/source-loader.js', import.meta.url)}`,
 };
-/** These need libtensorflow, Kafka, PostgreSQL or Chromium, which `npm run test:full` sets up. */
+/** These need Kafka, PostgreSQL or Chromium. */
 const FULL = '**/*.full.spec.ts';
+/** These need TensorFlow, BERT, Python or the npm registry, and take too long for CI. */
+const SLOW = '**/*.slow.spec.ts';
+
+/** The fault run is short to read and long to run, so by size it would start last, and end alone. */
+class FaultRunFirst extends BaseSequencer {
+  override async sort(files) {
+    const isFaultRun = ({ moduleId }) => Number(moduleId.endsWith('fault-run.full.spec.ts'));
+    return (await super.sort(files)).sort((one, other) => isFaultRun(other) - isFaultRun(one));
+  }
+}
 
 const projects = [
   { name: 'source', folders: '{apps,libs}', env: fromSource },
   // These run the command as users do, from the build that `npm test` makes first.
   { name: 'command', folders: '{test,tools}', env: {} },
 ].flatMap(({ name, folders, env }) => [
-  { name: `basic-${name}`, env, include: [`${folders}/**/*.spec.ts`], exclude: [FULL] },
+  { name: `basic-${name}`, env, include: [`${folders}/**/*.spec.ts`], exclude: [FULL, SLOW] },
   { name: `full-${name}`, env, include: [`${folders}/${FULL}`] },
+  { name: `slow-${name}`, env, include: [`${folders}/${SLOW}`] },
 ]);
 
 export default defineConfig({
@@ -21,7 +33,9 @@ export default defineConfig({
   test: {
     testTimeout: 120_000,
     hookTimeout: 180_000,
-    maxWorkers: 2,
+    // One more than two cores, since most tests of servers wait for much of their time.
+    maxWorkers: 3,
+    sequence: { sequencer: FaultRunFirst },
     projects: projects.map((test) => ({ extends: true, test })),
   },
 });

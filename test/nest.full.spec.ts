@@ -61,7 +61,7 @@ it('`nest start` runs each app as a process of a cluster', async () => {
       return serverOf(child);
     }),
   );
-  const [ingest, segmenter, , , page] = servers;
+  const [ingest, segmenter, , , , page] = servers;
 
   expect((await segmenter.post('/v1/posts', postsOf('nest', 3))).status).toBe(404);
   expect((await ingest.post('/v1/posts', postsOf('nest', 3))).status).toBe(202);

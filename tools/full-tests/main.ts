@@ -7,10 +7,11 @@ import { ROOT, runTool } from '../processes.js';
 import { installDebianPackages, setUpTensorflow } from './prerequisites.js';
 
 await runTool(async () => {
-  const vitestArgs = process.argv.slice(2).filter((arg) => arg !== '--no-setup');
+  const vitestArgs = process.argv.slice(2).filter((arg) => !['--no-setup', '--no-slow'].includes(arg));
+  const withSlow = !process.argv.includes('--no-slow');
   if (!process.argv.includes('--no-setup')) {
     installDebianPackages();
-    setUpTensorflow();
+    if (withSlow) setUpTensorflow();
   }
   const cluster = await startCluster();
   const env = {
@@ -26,7 +27,8 @@ await runTool(async () => {
     TEST_TLS_CERT: cluster.certificate.certFile,
     TEST_TLS_KEY: cluster.certificate.keyFile,
   };
-  const args = [join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run', '--project', 'full-*', ...vitestArgs];
+  const projects = ['--project=full-*', ...(withSlow ? ['--project=slow-*'] : [])];
+  const args = [join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run', ...projects, ...vitestArgs];
   const [code] = (await once(
     spawn(process.execPath, args, { cwd: ROOT, env, stdio: 'inherit' }),
     'exit',
