@@ -82,8 +82,8 @@ export async function openSummarizerPool(
 }
 
 /**
- * BERT is large, so by default it gets one worker with several threads. The small selector takes twice the
- * summarizer's time, and gets twice its workers. Without either, there is too little to do for a worker.
+ * BERT is large, so by default it gets one worker with several threads. The small selector takes about half of a
+ * post's time, and gets half of the workers. Without either, there is too little to do for a worker.
  */
 export async function openSelectorPool(
   settings: Omit<SelectorSettings, 'threads'> & PoolSettings,
@@ -91,7 +91,7 @@ export async function openSelectorPool(
   const { model, engine, device, bert } = settings;
   const { defaultSelector, proposers } = await describeModel(model);
   const selector = settings.selector ?? defaultSelector;
-  const workers = settings.workers ?? (selector === 'bert' ? 1 : defaultWorkers(device));
+  const workers = settings.workers ?? (selector === 'bert' ? 1 : Math.ceil(defaultWorkers(device) / 2));
   const threads =
     settings.threads ?? (selector === 'bert' ? Math.max(1, Math.floor(usableCores() / workers)) : 1);
   const selectorSettings = { model, engine, device, selector, bert, threads };
