@@ -7,7 +7,7 @@ const fromSource = {
 };
 /** These need Kafka, PostgreSQL or Chromium. */
 const FULL = '**/*.full.spec.ts';
-/** These need TensorFlow, BERT, Python or the npm registry, and take too long for CI. */
+/** These take too long for CI. Some need TensorFlow, BERT, Python or the npm registry. */
 const SLOW = '**/*.slow.spec.ts';
 
 /** The fault run is short to read and long to run, so by size it would start last, and end alone. */
