@@ -10,11 +10,11 @@ const FULL = '**/*.full.spec.ts';
 /** These take too long for CI. Some need TensorFlow, BERT, Python or the npm registry. */
 const SLOW = '**/*.slow.spec.ts';
 
-/** The fault run is short to read and long to run, so by size it would start last, and end alone. */
-class FaultRunFirst extends BaseSequencer {
+/** These two files are short to read and long to run, so by size they would start last, and end alone. */
+class LongestFirst extends BaseSequencer {
   override async sort(files) {
-    const isFaultRun = ({ moduleId }) => Number(moduleId.endsWith('fault-run.full.spec.ts'));
-    return (await super.sort(files)).sort((one, other) => isFaultRun(other) - isFaultRun(one));
+    const isLong = ({ moduleId }) => Number(/(fault-run|page)\.full\.spec/.test(moduleId));
+    return (await super.sort(files)).sort((one, other) => isLong(other) - isLong(one));
   }
 }
 
@@ -35,7 +35,7 @@ export default defineConfig({
     hookTimeout: 180_000,
     // One more than two cores, since most tests of servers wait for much of their time.
     maxWorkers: 3,
-    sequence: { sequencer: FaultRunFirst },
+    sequence: { sequencer: LongestFirst },
     projects: projects.map((test) => ({ extends: true, test })),
   },
 });
