@@ -2,6 +2,7 @@ import type { DataSource } from 'typeorm';
 import { type Item, rowSchema } from '#contracts';
 import { LIMIT_IDLE_TIME } from './endpoint.js';
 import type { Queryable } from './queryable.js';
+import { iso } from './iso-time.js';
 
 const LEASE = '10 seconds';
 
@@ -37,9 +38,7 @@ export interface Follower {
 
 const TIMES = ['posted_at', 'summarized_at', 'timeline_at', 'accepted_at'];
 const COLUMNS = [...Object.keys(rowSchema.shape), 'timeline_at', 'accepted_at', 'from_file'].map((name) =>
-  TIMES.includes(name)
-    ? `to_char(${name} at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') as ${name}`
-    : name,
+  TIMES.includes(name) ? `${iso(name)} as ${name}` : name,
 );
 
 // One statement, so that all of it is of one moment.

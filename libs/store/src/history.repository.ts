@@ -14,6 +14,7 @@ import {
   type Sending,
 } from '#posts';
 import { keyColumns } from './summary.repository.js';
+import { iso } from './iso-time.js';
 
 const BATCH_POSTS = 1000;
 
@@ -57,7 +58,7 @@ from unnest($1::text[], $2::text[]) key (source, id) left join lateral (
       (select jsonb_build_object('createdAt', 0, 'settledAt', 0,
          'present', jsonb_build_object('text', s.text, 'firstAt', ${millis('known.accepted_at')}),
          'facts', jsonb_build_object('author', author, 'url', url,
-           'created_at', to_char(posted_at at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')))
+           'created_at', ${iso('posted_at')}))
        from zhaiyao_private.summaries s where (s.source, s.post_id) = (key.source, key.id) and newest)
     ) || jsonb_build_object('earlier', array(
       select coalesce(marks, jsonb_build_object('firstAt', 0)) || jsonb_build_object('text', r.text)

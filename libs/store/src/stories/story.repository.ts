@@ -10,6 +10,7 @@ import { Parameters } from '../search/parameters.js';
 import { BUCKET_SECONDS, MOST_BUCKETS } from '../search/trends.js';
 import { presentStory } from './present-story.js';
 import { ranking, rankingOfAll } from './ranking.js';
+import { iso } from '../iso-time.js';
 
 /** A timeline is chosen from this many distinct texts. */
 const MOST_TELLINGS = 300;
@@ -22,7 +23,6 @@ export interface StorySearch extends Filter {
   min_posts?: number;
 }
 
-const iso = (time: string): string => `to_char(${time} at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
 const postColumns = (title: string): string =>
   `s.source, s.post_id, s.author, s.url, ${iso('s.posted_at')} as posted_at, ${title} as title, s.summary`;
 const POST = postColumns('coalesce(s.title, s.summary)');

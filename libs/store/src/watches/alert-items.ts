@@ -1,10 +1,7 @@
 import { type AlertItem, type Citation, webAddressOf } from '#contracts';
 import { parseQuery } from '../search/parse-query.js';
 import { excerptOf } from './excerpt.js';
-
-/** A time as JSON has it elsewhere. */
-export const iso = (time: string): string =>
-  `to_char(${time} at time zone 'utc', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
+import { iso } from '../iso-time.js';
 
 // A post with too little Chinese has no summary, and is quoted by its start.
 const CITATION = `json_build_object(

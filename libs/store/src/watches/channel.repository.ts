@@ -1,6 +1,6 @@
 import type { DataSource } from 'typeorm';
 import type { Channel } from '#contracts';
-import { iso } from './alert-items.js';
+import { iso } from '../iso-time.js';
 
 const UNLISTED = 'the monitor was started without this channel: give it --channel, or change the watch';
 

@@ -1,8 +1,9 @@
 import type { DataSource } from 'typeorm';
 import type { Alert, Citation, Delivery, Watch } from '#contracts';
 import type { Query } from '../search/query.js';
-import { iso, ITEM_COLUMNS, ITEM_JOINS, itemOf, type ItemRow } from './alert-items.js';
+import { ITEM_COLUMNS, ITEM_JOINS, itemOf, type ItemRow } from './alert-items.js';
 import { excerptOf } from './excerpt.js';
+import { iso } from '../iso-time.js';
 
 export type WatchDefinition = Pick<Watch, 'name' | 'query' | 'channels' | 'brief' | 'language'>;
 
