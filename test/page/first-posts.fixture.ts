@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { MARKUP } from './session.fixture.js';
 
@@ -9,9 +10,13 @@ export const firstPosts = (session) =>
   describe('the first posts', () => {
     const { open, see, countIs, texts, send, search } = session;
 
-    it('starts empty, and shows a summary as it arrives', async () => {
+    it('starts empty, and shows a summary as it arrives, though the first chart came slowly', async () => {
+      await session.page.route('**/trends*', (route) => sleep(2000).then(() => route.continue()), {
+        times: 1,
+      });
       await open();
       await see('#notice', 'No posts yet');
+      await see('#hashtags .nothing');
       await send({ text: LIBRARY, author: '晚报', created_at: '2025-01-01' });
       await countIs('.card', 1);
       await see('#hashtags', '夜读');

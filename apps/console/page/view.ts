@@ -1,11 +1,10 @@
 import { isRefusal, pause } from './api.js';
 import { type Child, element, fill, placeholders } from './dom.js';
 import { failureNotice } from './failure.js';
+import { Pace } from './pace.js';
 import { keepingPlace, keepingScroll } from './place.js';
 
 const RETRY_MS = 3000;
-/** However large the database, an open view keeps it busy for a twentieth of the time at most. */
-export const PAUSE_PER_QUERY_MS = 20;
 
 /** What the main column shows for one address. */
 export interface View {
@@ -39,15 +38,13 @@ export class LoadedView<Data> implements View {
   }
 
   async run(left: AbortSignal): Promise<void> {
+    const pace = new Pace(this.source.refreshMs);
     while (!left.aborted) {
       const started = Date.now();
       const isBeingRead = this.root.querySelector('details[open]') ?? this.source.isBeingRead?.();
       if (!this.#data || !(isBeingRead || document.hidden)) await this.reload(left);
       const isRetry = !this.#data && !isRefusal(this.#error);
-      await pause(
-        isRetry ? RETRY_MS : Math.max(this.source.refreshMs, PAUSE_PER_QUERY_MS * (Date.now() - started)),
-        left,
-      );
+      await pause(isRetry ? RETRY_MS : pace.pauseAfter(started), left);
     }
   }
 

@@ -3,11 +3,11 @@ import { get, isRefusal } from '../api.js';
 import { button, byId, type Child, element, fill, keyed, placeholders } from '../dom.js';
 import { changeFilter, currentFilter, narrowBy } from '../filter.js';
 import { beijingTime, number, onLanguage, text } from '../language.js';
+import { Pace } from '../pace.js';
 import { keepingPlace } from '../place.js';
-import { PAUSE_PER_QUERY_MS } from '../view.js';
 import { barChart, type Bucket, bucketsOf } from './bars.js';
 
-const SHORTEST_PAUSE_MS = 2000;
+const pace = new Pace(2000);
 
 let search: string | undefined;
 let trends: Trends | 'failed' | undefined;
@@ -78,7 +78,7 @@ async function load(): Promise<void> {
     [trends, isStale] = ['failed', !isRefusal(error)];
   }
   loading = undefined;
-  notBefore = Date.now() + Math.max(SHORTEST_PAUSE_MS, PAUSE_PER_QUERY_MS * (Date.now() - started));
+  notBefore = Date.now() + pace.pauseAfter(started);
   draw();
 }
 

@@ -28,8 +28,11 @@ export function showCopies(
 /** A post that has only just arrived came before the monitor gave it a story. */
 function storyLink(item: Item): HTMLElement {
   const place = element('span');
-  const show = (row: Item | null): void =>
-    fill(place, row?.story_id ? link('', { story: String(row.story_id) }, text('itsStory')) : null);
+  const show = (row: Item | null): void => {
+    // A card that is drawn again must have the same controls at once, or the focus would move.
+    const story = (item.story_id = row?.story_id ?? null);
+    fill(place, story ? link('', { story: String(story) }, text('itsStory')) : null);
+  };
   if (item.story_id) show(item);
   else rowOf(item).then(show, () => undefined);
   return place;
