@@ -8,7 +8,7 @@ import {
   relationFeed,
   type Sources,
 } from '#tensor';
-import { type Lattice, MAX_WORD_LENGTH, relativePosition, type Token, tokensOf } from '#lattice';
+import { isWord, type Lattice, MAX_WORD_LENGTH, relativePosition, type Token, tokensOf } from '#lattice';
 import type { Shape } from './config.js';
 import { CHARACTER_INPUTS, POSITION_INPUTS, relationSpec } from './network/encoder.js';
 import {
@@ -46,8 +46,19 @@ export function tokenMask(posts: Token[][], passes: (token: Token, post: number)
   };
 }
 
-function writeRelations(tokens: Token[], token: Token, radius: number, row: Int32Array): void {
-  for (let other = 0; other < tokens.length; other++)
+/** The first `characters` tokens stand in order, so all but the nearest of them are simply far to one side. */
+function writeRelations(
+  tokens: Token[],
+  characters: number,
+  token: Token,
+  radius: number,
+  row: Int32Array,
+): void {
+  const [from, to] = [Math.max(0, token.start - radius), Math.min(characters, token.end + radius)];
+  row.fill(relativePosition(token, tokens[0], radius), 0, from);
+  row.fill(relativePosition(token, tokens[characters - 1], radius), to, characters);
+  for (let other = from; other < to; other++) row[other] = relativePosition(token, tokens[other], radius);
+  for (let other = characters; other < tokens.length; other++)
     row[other] = relativePosition(token, tokens[other], radius);
 }
 
@@ -55,11 +66,12 @@ function writeRelations(tokens: Token[], token: Token, radius: number, row: Int3
 function relationsOf(posts: Token[][], radius: number): IndexTensor {
   const width = longest(posts);
   const relations = indices([posts.length, width, width]);
-  posts.forEach((tokens, post) =>
+  posts.forEach((tokens, post) => {
+    const characters = tokens.length - tokens.filter(isWord).length;
     tokens.forEach((token, m) =>
-      writeRelations(tokens, token, radius, relations.data.subarray((post * width + m) * width)),
-    ),
-  );
+      writeRelations(tokens, characters, token, radius, relations.data.subarray((post * width + m) * width)),
+    );
+  });
   return relations;
 }
 

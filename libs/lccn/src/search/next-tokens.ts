@@ -24,8 +24,9 @@ type Visitor = (emission: Emission, probability: number, copiedFrom: number) => 
 
 const END_MARK: Emission = { text: '', ids: [], tokens: [] };
 
-export const shortlistId = (text: string, vocabulary: Vocabulary, shortlist: number): number =>
-  vocabulary.idOf(text) < shortlist ? vocabulary.idOf(text) : UNKNOWN;
+/** What is generated to write a text with these ids: UNK for a word, and for a character beyond the shortlist. */
+export const shortlistId = (ids: number[], shortlist: number): number =>
+  ids.length === 1 && ids[0] < shortlist ? ids[0] : UNKNOWN;
 
 /** The tokens that can come next in one post's summary, with their probabilities by Eq. 8. */
 export class NextTokens {
@@ -42,13 +43,15 @@ export class NextTokens {
     shortlist: number,
   ) {
     const { places } = this;
-    copyable.forEach(({ text }, token) => {
+    const characterIds: number[] = [];
+    copyable.forEach(({ text, start, end }, token) => {
+      if (end - start === 1) characterIds[start] = vocabulary.idOf(text);
       const place = places.get(text);
       if (place !== undefined) return void this.copyable[place].tokens.push(token);
-      const ids = [...text].map((character) => vocabulary.idOf(character));
+      const ids = characterIds.slice(start, end);
       places.set(text, this.copyable.push({ text, ids, tokens: [token] }) - 1);
     });
-    const ids = this.copyable.map(({ text }) => shortlistId(text, vocabulary, shortlist));
+    const ids = this.copyable.map(({ ids }) => shortlistId(ids, shortlist));
     this.generableTokens = new Int32Array(
       ids.map((id, place) => (id === UNKNOWN ? -1 : this.copyable[place].tokens[0])),
     );
@@ -77,7 +80,8 @@ export class NextTokens {
     const { attention, sourceProbabilities } = copy;
     const first = row * copy.tokens;
     const { copyable, generableTokens } = this;
-    const places = wanted && [...wanted].flatMap((text) => this.places.get(text) ?? []);
+    const places =
+      wanted && [...wanted].map((text) => this.places.get(text)).filter((place) => place !== undefined);
     for (let next = 0; next < (places ?? copyable).length; next++) {
       const place = places ? places[next] : next;
       const { tokens } = copyable[place];

@@ -1,10 +1,10 @@
 import type { HostFeed, HostTensor } from '#tensor';
-import type { Token } from '#lattice';
+import { isWord, type Token } from '#lattice';
 import type { SearchSettings, Shape } from '../config.js';
 import { canCopy } from '../network/decoder.js';
 import { COPY_INPUTS, type StepSize } from '../network/graphs.js';
 import { tokenMask, tokenTable } from '../source-feed.js';
-import type { Vocabulary } from '../vocabulary.js';
+import { UNKNOWN, type Vocabulary } from '../vocabulary.js';
 import { shortlistId, type StepOutputs } from './next-tokens.js';
 
 export function stepSize(shape: Shape, settings: SearchSettings): StepSize {
@@ -22,7 +22,9 @@ export function copyFeed(
 ): HostFeed {
   return COPY_INPUTS.feed({
     mask: tokenMask(tokens, isCopyable),
-    ids: tokenTable(tokens, ({ text }) => shortlistId(text, vocabulary, shortlist)),
+    ids: tokenTable(tokens, (token) =>
+      isWord(token) ? UNKNOWN : shortlistId([vocabulary.idOf(token.text)], shortlist),
+    ),
   });
 }
 

@@ -69,8 +69,8 @@ export class Proposer {
     return new Proposer(
       await openFeatures(engine, model, bert),
       shape.features,
-      await engine.compile(readingGraph(shape), model.weights),
-      await engine.compile(judgingGraph(shape), model.weights),
+      await engine.compile(readingGraph(shape), model.weights, { int8: 'tensor' }),
+      await engine.compile(judgingGraph(shape), model.weights, { int8: 'tensor' }),
     );
   }
 

@@ -39,7 +39,6 @@ const WEIGHTS: Traits & Risks = {
   lostContrast: -1.3,
   unfinished: -0.7,
 };
-const TRAITS = Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[];
 const SEARCHED = 16;
 /** So many of the best lines are also offered as whole clauses. */
 const WIDENED = 3;
@@ -50,6 +49,15 @@ const WIDENING_COST = 4;
 
 /** What the judge adds. A weak line is still of some use, and a garbled or false one is worse than none. */
 const verdictOf = ({ G, W, X, F }: Chances<Grade>): number => 5.5 * Math.log(G + 0.3 * W) - 5 * X - 8 * F;
+
+function weigh(traits: Traits | Risks): number {
+  let sum = 0;
+  for (const trait in traits) {
+    const count = traits[trait as keyof typeof traits] as number;
+    if (count !== 0) sum += WEIGHTS[trait as keyof typeof WEIGHTS] * count;
+  }
+  return sum;
+}
 
 const bestFirst = (a: RankedLine, b: RankedLine): number => b.score - a.score;
 
@@ -67,9 +75,7 @@ function soundLines({ choices }: Reading, window: PlacedWindow, guards: Guards):
     const text = textOf(line, characters);
     if (sound.has(text)) return;
     const logProbability = Math.max(least, logProbabilityOf(choices, canonical(line, characters)));
-    const traits = { ...traitsOf(line), ...guards.risks(placed) };
-    const score = TRAITS.reduce((sum, trait) => sum + WEIGHTS[trait] * traits[trait], logProbability);
-    sound.set(text, { line, score });
+    sound.set(text, { line, score: logProbability + weigh(traitsOf(line)) + weigh(guards.risks(placed)) });
   };
 
   const tried = new Set<string>();

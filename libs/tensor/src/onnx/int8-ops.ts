@@ -1,7 +1,7 @@
 import type { WeightSpec } from '../ops.js';
 import { floats, type FloatTensor, sizeOf } from '../tensors.js';
 import { DataType } from './onnx-graph.js';
-import { OnnxOps } from './onnx-ops.js';
+import { ONNX_GATES, OnnxOps } from './onnx-ops.js';
 
 /** Seven bits: without VNNI, the processor adds two products in 16 bits, which full bytes would overflow. */
 const LARGEST_WEIGHT = 63;
@@ -57,6 +57,40 @@ class Int8Ops extends OnnxOps {
     if (!steps) return graph.fusedNode('MatMulIntegerToFloat', bias ? [...inputs, '', bias] : inputs);
     const product = this.multiply(graph.fusedNode('MatMulIntegerToFloat', inputs), steps);
     return bias ? this.add(product, bias) : product;
+  }
+
+  override lstm(x: string, weight: string, bias: string, hidden: number): string {
+    const { graph } = this;
+    const both = this.loadWeight(this.specs.get(weight)!);
+    const [gates, width] = both.shape;
+    const part = (from: number, to: number): string[] => {
+      const matrix = floats([gates, to - from]);
+      for (let row = 0; row < gates; row++) {
+        const first = (ONNX_GATES[Math.floor(row / hidden)] * hidden + (row % hidden)) * width;
+        matrix.data.set(both.data.subarray(first + from, first + to), row * (to - from));
+      }
+      const { cells, scales } = quantize(matrix);
+      return [
+        graph.initializer(DataType.INT8, cells, [1, to - from, gates]),
+        graph.constant({ ...scales, shape: [1, gates] }),
+        graph.initializer(DataType.INT8, new Int8Array(gates), [1, gates]),
+      ];
+    };
+    const [[input, ...ofInput], [recurrent, ...ofRecurrent]] = [
+      part(0, width - hidden),
+      part(width - hidden, width),
+    ];
+    const unused = ['', '', '', ''];
+    const inputs = [
+      x,
+      input,
+      recurrent,
+      this.lstmBiases(bias, hidden),
+      ...unused,
+      ...ofInput,
+      ...ofRecurrent,
+    ];
+    return this.oneDirection(graph.fusedNode('DynamicQuantizeLSTM', inputs, { hidden_size: hidden }));
   }
 
   protected quantizeInput(x: string): Quantized {

@@ -1,5 +1,5 @@
 import { InferenceSession, Tensor } from 'onnxruntime-node';
-import type { Device, Engine, EngineSettings, Feed, Outputs, ResidentTensor } from '../engine.js';
+import type { Device, Engine, EngineSettings, Feed, Outputs, Program, ResidentTensor } from '../engine.js';
 import { weightFor } from '../ops.js';
 import { compilePadded } from '../seq2seq/padded-batch.js';
 import { compileRagged } from '../seq2seq/ragged-batch.js';
@@ -47,8 +47,8 @@ async function createSession(
       // Shapes differ from one run to the next, so a memory plan for each would only pile up.
       enableMemPattern: false,
       logSeverityLevel: 3,
-      // Each graph has its own threads, which would go on spinning while the next graph needs the cores.
-      extra: { session: { force_spinning_stop: '1' } },
+      // A thread that spins for work takes its core from the next graph, and from the other stages.
+      extra: { session: { intra_op: { allow_spinning: '0' } } },
       // The Node binding keeps outputs on the device for WebGPU alone.
       ...(device === 'webgpu' && { preferredOutputLocation: onGpu }),
     });
@@ -63,6 +63,19 @@ async function createSession(
   }
 }
 
+/** Made apart from `compile`, whose scope would keep a second copy of the weights alive. */
+const programOf = (session: InferenceSession, isResident?: (output: string) => boolean): Program => ({
+  async run(feed) {
+    const inputs = Object.fromEntries(session.inputNames.map((name) => [name, toOnnx(name, feed[name])]));
+    const results: Outputs = { host: {}, resident: {} };
+    for (const [name, tensor] of Object.entries(await session.run(inputs))) {
+      if (isResident?.(name)) results.resident[name] = new Resident(tensor);
+      else results.host[name] = { data: tensor.data, shape: [...tensor.dims] } as HostTensor;
+    }
+    return results;
+  },
+});
+
 export function openOnnxEngine(settings: EngineSettings): Engine {
   return {
     compileSeq2Seq(network, weights) {
@@ -71,28 +84,12 @@ export function openOnnxEngine(settings: EngineSettings): Engine {
     compileTrees(network, weights) {
       return compileTrees(this, network, weights, { alone: settings.device === 'cpu' });
     },
-    async compile(graph, weights, { isResident = () => false, int8 } = {}) {
+    async compile(graph, weights, { isResident, int8 } = {}) {
       const onnx = new OnnxGraph();
       const Recorder = int8 && settings.device === 'cpu' ? INT8_OPS[int8] : OnnxOps;
       const outputs = graph(new Recorder(onnx, (spec) => weightFor(weights, spec)));
-      const session = await createSession(
-        onnx.serialize(outputs),
-        Object.keys(outputs).filter(isResident),
-        settings,
-      );
-      return {
-        async run(feed) {
-          const inputs = Object.fromEntries(
-            session.inputNames.map((name) => [name, toOnnx(name, feed[name])]),
-          );
-          const results: Outputs = { host: {}, resident: {} };
-          for (const [name, tensor] of Object.entries(await session.run(inputs))) {
-            if (isResident(name)) results.resident[name] = new Resident(tensor);
-            else results.host[name] = { data: tensor.data, shape: [...tensor.dims] } as HostTensor;
-          }
-          return results;
-        },
-      };
+      const resident = isResident ? Object.keys(outputs).filter(isResident) : [];
+      return programOf(await createSession(onnx.serialize(outputs), resident, settings), isResident);
     },
   };
 }

@@ -44,8 +44,8 @@ export class OnnxGraph {
   }
 
   /** An operator of ONNX Runtime's own. */
-  fusedNode(opType: string, inputs: string[]): string {
-    const output = this.node(opType, inputs);
+  fusedNode(opType: string, inputs: string[], attributes?: Attributes): string {
+    const output = this.node(opType, inputs, attributes);
     this.nodes.at(-1)!.domain = RUNTIME_DOMAIN;
     return output;
   }

@@ -3,6 +3,9 @@ import type { RelationSpec, RelationTable } from '../relations.js';
 import { floats, type FloatTensor, indexList } from '../tensors.js';
 import { DataType, type OnnxGraph } from './onnx-graph.js';
 
+/** ONNX orders an LSTM's gates i, o, f, c. */
+export const ONNX_GATES = [0, 3, 2, 1];
+
 /** Records a network's operations as the nodes of an ONNX graph. */
 export class OnnxOps implements Ops<string> {
   private readonly weights = new Map<string, string>();
@@ -54,16 +57,10 @@ export class OnnxOps implements Ops<string> {
   }
 
   lstm(x: string, weight: string, bias: string, hidden: number): string {
-    const { graph } = this;
-    const inOnnxOrder = (gates: string): string =>
-      this.gather(this.reshape(gates, [4, hidden, -1]), graph.constant(indexList([0, 3, 2, 1])));
-    const both = this.reshape(inOnnxOrder(weight), [1, 4 * hidden, -1]);
-    const biases = this.concat(
-      [this.reshape(inOnnxOrder(bias), [1, -1]), graph.constant(floats([1, 4 * hidden]))],
-      1,
-    );
-    const inputs = [x, this.slice(both, 2, 0, -hidden), this.slice(both, 2, -hidden, 2 ** 31), biases];
-    return graph.node('Squeeze', [graph.node('LSTM', inputs, { hidden_size: hidden }), graph.integers([1])]);
+    const both = this.reshape(this.inOnnxOrder(weight, hidden), [1, 4 * hidden, -1]);
+    const [input, recurrent] = [this.slice(both, 2, 0, -hidden), this.slice(both, 2, -hidden, 2 ** 31)];
+    const inputs = [x, input, recurrent, this.lstmBiases(bias, hidden)];
+    return this.oneDirection(this.graph.node('LSTM', inputs, { hidden_size: hidden }));
   }
 
   gatherColumns(x: string, indices: string): string {
@@ -85,12 +82,21 @@ export class OnnxOps implements Ops<string> {
     return this.graph.nodeWithOutputs('Split', [x], count, { axis: -1, num_outputs: count });
   }
 
-  /** ONNX Runtime scatters at 7 ns a number, so only the rare pairs go that way. */
+  /** ONNX Runtime scatters at 7 ns a number, so a row's first pair in each rare relation is gathered instead. */
   relationTable({ count, heads, common }: RelationSpec): RelationTable<string> {
     const { graph } = this;
     const relations = graph.node('Unsqueeze', [this.input('relations', 'int32', 3), graph.integers([1])]);
-    const perHead = graph.node('Expand', [relations, graph.integers([1, heads, 1, 1])]); // [B, H, M, M]
-    const [rarePairs, rareSums] = ['rarePairs', 'rareSums'].map((name) => this.input(name, 'int32', 1));
+    const forEachHead = (x: string): string => graph.node('Expand', [x, graph.integers([1, heads, 1, 1])]);
+    const perHead = forEachHead(relations); // [B, H, M, M]
+    const firstPairs = this.input('firstPairs', 'int32', 4);
+    // Where there is no such pair, this names the last column, and `hasFirst` takes it out again.
+    const firstColumns = forEachHead(this.subtract(firstPairs, graph.constant(indexList([1]))));
+    const hasFirst = forEachHead(
+      graph.node('Sign', [graph.node('Cast', [firstPairs], { to: DataType.FLOAT })]),
+    );
+    const [furtherPairs, furtherSums] = ['furtherPairs', 'furtherSums'].map((name) =>
+      this.input(name, 'int32', 1),
+    );
     const masks = common.map((relation) => {
       const isThis = graph.node('Equal', [relations, graph.constant(indexList([relation]))]);
       return graph.node('Cast', [isThis], { to: DataType.FLOAT });
@@ -105,11 +111,34 @@ export class OnnxOps implements Ops<string> {
           graph.node('ReduceSum', [this.multiply(byPair, mask), graph.integers([3])]),
         );
         const commonSums = this.matMul(this.concat(masked, 3), graph.constant(oneHot)); // [B, H, M, R]
-        const rare = graph.node('GatherElements', [flat(byPair), rarePairs]);
-        const sums = graph.node('ScatterElements', [flat(commonSums), rareSums, rare], { reduction: 'add' });
-        return graph.node('Reshape', [sums, graph.node('Shape', [commonSums])]);
+        const firsts = this.multiply(
+          graph.node('GatherElements', [byPair, firstColumns], { axis: 3 }),
+          hasFirst,
+        );
+        const further = graph.node('GatherElements', [flat(byPair), furtherPairs]);
+        const sums = graph.node(
+          'ScatterElements',
+          [flat(this.add(commonSums, firsts)), furtherSums, further],
+          { reduction: 'add' },
+        );
+        return graph.node('Reshape', [sums, graph.node('Shape', [hasFirst])]);
       },
     };
+  }
+
+  /** ONNX has a second bias, for the recurrent product. */
+  protected lstmBiases(bias: string, hidden: number): string {
+    const none = this.graph.constant(floats([1, 4 * hidden]));
+    return this.concat([this.reshape(this.inOnnxOrder(bias, hidden), [1, -1]), none], 1);
+  }
+
+  /** [time, 1, batch, hidden] -> [time, batch, hidden] */
+  protected oneDirection(states: string): string {
+    return this.graph.node('Squeeze', [states, this.graph.integers([1])]);
+  }
+
+  private inOnnxOrder(gates: string, hidden: number): string {
+    return this.gather(this.reshape(gates, [4, hidden, -1]), this.graph.constant(indexList(ONNX_GATES)));
   }
 
   private slice(x: string, axis: number, start: number, end: number): string {

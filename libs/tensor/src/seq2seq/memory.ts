@@ -48,3 +48,13 @@ export const asNextInputs = <T>(outputs: Record<string, T>): Record<string, T> =
 
 /** What `Seq2Seq.embed` gave, for a graph that starts from there. */
 export const EMBEDDED_INPUTS = new Inputs('embedded', { tokens: floatInput(3) });
+
+/** One sequence of a padded batch: [B, M, d] -> [1, length, d] */
+export function sequenceOf(
+  { data, shape: [, longest, width] }: FloatTensor,
+  sequence: number,
+  length: number,
+): FloatTensor {
+  const first = sequence * longest * width;
+  return { data: data.subarray(first, first + length * width), shape: [1, length, width] };
+}

@@ -4,7 +4,7 @@ import type { Graph } from '../ops.js';
 import { PackedSource } from '../simd/packed-source.js';
 import { SimdOps } from '../simd/simd-ops.js';
 import { type FloatTensor, freeNow, type HostTensor, type Weights } from '../tensors.js';
-import { EMBEDDED_INPUTS, stateIn, stateOutputs } from './memory.js';
+import { EMBEDDED_INPUTS, sequenceOf, stateIn, stateOutputs } from './memory.js';
 import { stepGraph } from './padded-graphs.js';
 import { RaggedAttention, type RaggedState } from './ragged-attention.js';
 import type { EncodedBatch, Seq2Seq, Seq2SeqProgram } from './seq2seq.js';
@@ -27,7 +27,7 @@ export async function compileRagged(
   network: Seq2Seq,
   weights: Weights,
 ): Promise<Seq2SeqProgram> {
-  const { width, heads, selfAttentions, sourceAttentions } = network;
+  const { heads, selfAttentions, sourceAttentions } = network;
   const embedder = await compiler.compile((ops) => ({ tokens: network.embed(ops) }), weights);
   const encoder = await compiler.compile(encodeOneGraph(network), weights, { int8: 'tensor' });
   const ops = new SimdOps(weights);
@@ -62,14 +62,10 @@ export async function compileRagged(
         owned: [],
       };
       const tokenScores: Float32Array[] = [];
-      const embedded = (await embedder.run(sources.embedFeed)).host.tokens.data as Float32Array;
+      const embedded = (await embedder.run(sources.embedFeed)).host.tokens as FloatTensor;
       try {
         for (const [sequence, length] of sources.lengths.entries()) {
-          const first = sequence * state.longestSource * width;
-          const tokens = {
-            data: embedded.subarray(first, first + length * width),
-            shape: [1, length, width],
-          };
+          const tokens = sequenceOf(embedded, sequence, length);
           const feed = sources.encodeFeed([sequence]);
           const { host } = await encoder.run({ ...feed, ...EMBEDDED_INPUTS.feed({ tokens }) });
           tokenScores.push(host.tokenScores.data.slice() as Float32Array);
@@ -82,7 +78,7 @@ export async function compileRagged(
         heap.release(state.owned);
         throw error;
       }
-      freeNow([embedded]);
+      freeNow([embedded.data]);
       return batchOf(state, tokenScores);
     },
   };

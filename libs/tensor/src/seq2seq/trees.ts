@@ -1,7 +1,7 @@
 import type { GraphCompiler } from '../engine.js';
 import type { Graph } from '../ops.js';
 import { type FloatTensor, freeNow, type Weights } from '../tensors.js';
-import { EMBEDDED_INPUTS } from './memory.js';
+import { EMBEDDED_INPUTS, sequenceOf } from './memory.js';
 import { PADDING_INPUTS, PaddedAttention } from './padded-attention.js';
 import { paddingFeed, stepFeed } from './padded-feed.js';
 import type { DecodedTree, Seq2Seq, TreeProgram } from './seq2seq.js';
@@ -19,16 +19,6 @@ const treeGraph =
     const attention = new PaddedAttention(ops, network, memory, padding);
     return { ...network.decoder(ops)(attention, ROW_INPUTS.read(ops)), tokenScores };
   };
-
-/** One sequence of a padded batch: [B, M, d] -> [1, length, d] */
-function sequenceOf(
-  { data, shape: [, longest, width] }: FloatTensor,
-  sequence: number,
-  length: number,
-): FloatTensor {
-  const first = sequence * longest * width;
-  return { data: data.subarray(first, first + length * width), shape: [1, length, width] };
-}
 
 /**
  * Decodes prefixes that are known beforehand, in one wide pass in place of a step for each character. With `alone`,
