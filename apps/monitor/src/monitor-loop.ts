@@ -5,9 +5,8 @@ import { Health, LOG, messageOf } from '#platform';
 import { isUnreachable } from '#store';
 import { BATCH_ROWS, MonitorService } from './monitor.service.js';
 
-const IDLE_PAUSE_MS = 500;
-/** Rows gather meanwhile, and a batch costs far less than its rows would one by one. */
-const BUSY_PAUSE_MS = 2000;
+/** Rows gather meanwhile, which is cheaper. But live posts wait while a batch has the embedded database, so not for long. */
+const PAUSE_MS = 400;
 const FAILURE_PAUSE_MS = 3000;
 
 /** Runs the monitor for as long as the process does. */
@@ -46,8 +45,7 @@ export class MonitorLoop implements OnApplicationBootstrap, OnModuleDestroy {
     try {
       const changes = await this.monitor.step();
       this.failure = undefined;
-      if (changes >= BATCH_ROWS) return 0;
-      return changes > 0 ? BUSY_PAUSE_MS : IDLE_PAUSE_MS;
+      return changes >= BATCH_ROWS ? 0 : PAUSE_MS;
     } catch (error) {
       // The probes tell of an absent database themselves, and a restart would not bring it back.
       this.failure = isUnreachable(error) ? undefined : (error as Error);

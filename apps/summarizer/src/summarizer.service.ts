@@ -8,6 +8,8 @@ import { ReplayRepository, type SummarizedPost, SummaryRepository } from '#store
 
 export const SUMMARIZER_POOL = Symbol('SummarizerPool');
 
+const FEW_POSTS = 8;
+
 type Row = SummarizedPost & { acceptedAt: number };
 
 @Injectable()
@@ -42,8 +44,8 @@ export class SummarizerService {
 
   /** A post that is sent, delivered or replayed a second time needs no second inference. */
   private async notYetStored(messages: KeywordsMessage[]): Promise<KeywordsMessage[]> {
-    // A lone post is nearly always new, and would only wait for the answer.
-    if (messages.length <= 1) return messages;
+    // A few live posts are nearly always new, and would only wait for the answer.
+    if (messages.length <= (messages.some(({ replay }) => replay) ? 1 : FEW_POSTS)) return messages;
     const { model } = this.pool;
     const versions = messages.map(({ replay, selected }) => {
       const named = replay?.model?.version ?? model.version;

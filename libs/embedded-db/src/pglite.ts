@@ -14,7 +14,13 @@ const DRAFT_PREFIX = 'postgres-draft-';
 const NO_SPACE = /No space left on device|errno: 51\b/i;
 
 export type Task =
-  Uint8Array | { enter: ClientState } | 'leave' | { forget: ClientState; last: boolean } | 'tidy' | 'close';
+  | Uint8Array
+  | { enter: ClientState }
+  | 'leave'
+  | { forget: ClientState; last: boolean }
+  | 'list chores'
+  | { chore: string }
+  | 'close';
 
 /** Each task has its own part of this. */
 export interface Outcome {
@@ -25,6 +31,8 @@ export interface Outcome {
   state: ClientState;
   /** Why a client's settings cannot be entered. */
   refusal?: string;
+  /** The statements that keep the database tidy. */
+  chores: string[];
 }
 
 /** A thread's answer to a task, or its last words. */

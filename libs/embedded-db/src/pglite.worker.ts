@@ -64,7 +64,7 @@ async function answer(request: Uint8Array): Promise<Partial<Outcome>> {
 }
 
 /** PGlite has no autovacuum and no checkpointer: without this, its files and its recovery time grow for ever. */
-async function tidy(): Promise<void> {
+async function choresDue(): Promise<string[]> {
   await database.exec('select pg_stat_force_next_flush()');
   const { rows } = await database.query<{ command: string }>(`
     select format('vacuum %s', relid::regclass) as command from pg_stat_user_tables
@@ -72,21 +72,21 @@ async function tidy(): Promise<void> {
     union all
     select format('analyze %s', relid::regclass) from pg_stat_user_tables join pg_class on oid = relid
       where n_mod_since_analyze > 1000 + reltuples / 2`);
-  for (const { command } of rows) await database.exec(command);
-  await database.exec('checkpoint');
+  return [...rows.map(({ command }) => command), 'checkpoint'];
 }
 
 let leave: (() => Promise<ClientState>) | undefined;
 
 async function perform(task: Task): Promise<Partial<Outcome> | void> {
   if (task instanceof Uint8Array) return answer(task);
-  if (task === 'tidy') return tidy();
+  if (task === 'list chores') return { chores: await choresDue() };
   if (task === 'close') return database.close();
   if (task === 'leave') {
     await answer(SYNC);
     if (database.isInTransaction()) await database.exec('rollback');
     return { state: await leave!() };
   }
+  if ('chore' in task) return void (await database.exec(task.chore));
   if ('forget' in task) return forget(database, task.forget, task.last);
   return enter(database, task.enter).then(
     (left) => void (leave = left),

@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ClientState } from './client-state.js';
 import { checkRoom } from './disk.js';
 import { type Outcome, PgliteThread, type Task } from './pglite.js';
 
 const ABANDONED_QUERY_GRACE_MS = 3000;
 const TIDY_INTERVAL_MS = 15_000;
+const CHORE_PAUSE_MS = 1000;
 
 export interface Client {
   isGuest: boolean;
@@ -98,12 +100,21 @@ export class Session {
     this.occupant = undefined;
   }
 
+  /** One statement at a time, so that live posts never wait for all of them together. */
   private async tidy(): Promise<void> {
+    for (const chore of (await this.inOwnTurn('list chores'))?.chores ?? []) {
+      await sleep(CHORE_PAUSE_MS, undefined, { ref: false });
+      await this.inOwnTurn({ chore });
+    }
+    this.tidyTimer = undefined;
+  }
+
+  private async inOwnTurn(task: Task): Promise<Outcome | undefined> {
     const release = await this.takeTurn();
     if (this.occupant?.isGuest) await this.vacate();
-    if (!this.diskIsFull) await this.attempt('tidy');
-    this.tidyTimer = undefined;
+    const outcome = this.diskIsFull ? undefined : await this.attempt(task);
     release();
+    return outcome;
   }
 
   /** For chores that a restart of the database does just as well. */

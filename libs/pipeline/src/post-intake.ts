@@ -9,6 +9,8 @@ import { GroupCommit } from './group-commit.js';
 
 const PATIENCE_MS = 10_000;
 const PATIENCE_MS_PER_POST = 5;
+/** A batch of one costs twice what its post does, and posts that are accepted together stay together. */
+const GATHER_MS = 60;
 const HANDOVER_MS = 5000;
 const MOST_HANDED_OVER = 2000;
 
@@ -31,7 +33,10 @@ function intakeOf(posts: Post[], admissions: (Admission | undefined)[]): Intake 
 @Injectable()
 export class PostIntake {
   private lastAcceptedAt = 0;
-  private readonly commits = new GroupCommit((sendings: Sending[]) => this.publishAndAdmit(sendings));
+  private readonly commits = new GroupCommit(
+    (sendings: Sending[]) => this.publishAndAdmit(sendings),
+    GATHER_MS,
+  );
   /** For a segmenter in this process, which would otherwise race ingest to the same rows. */
   private readonly handedOver = new Map<string, () => Promise<Admission | undefined>>();
 
@@ -92,7 +97,7 @@ export class PostIntake {
     try {
       return await within(
         PATIENCE_MS + sendings.length * PATIENCE_MS_PER_POST,
-        this.histories.admit(sendings),
+        this.histories.admitArrivals(sendings),
       );
     } catch (error) {
       this.log.warn(

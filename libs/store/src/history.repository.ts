@@ -17,6 +17,8 @@ import { keyColumns } from './summary.repository.js';
 import { iso } from './iso-time.js';
 
 const BATCH_POSTS = 1000;
+/** For more posts, a read is a small part of the work. */
+const MOST_PRESUMED_NEW = 16;
 
 /** What became of a sending. */
 export interface Admission {
@@ -42,6 +44,15 @@ interface Entry extends PostKey {
   summarized: { text: string; by: string | null }[];
   isChanged?: boolean;
 }
+
+const unknownEntry = ({ source, id }: PostKey): Entry => ({
+  source,
+  id,
+  version: null,
+  history: null,
+  isDeleted: false,
+  summarized: [],
+});
 
 const millis = (time: string): string => `extract(epoch from ${time}) * 1000`;
 
@@ -87,7 +98,7 @@ function admit(entry: Entry, sending: Sending): Admission {
   const before = entry.history && { text: entry.history.present.text, all: canonical(entry.history) };
   if (entry.history) applySending(entry.history, sending);
   const history = (entry.history ??= beginHistory(sending));
-  const isNews = before?.all !== canonical(history);
+  const isNews = !before || before.all !== canonical(history);
   entry.isChanged ||= isNews;
   const change = changeBy(history, sending);
   const rows = entry.summarized.filter(({ text }) => text === post.text);
@@ -118,6 +129,15 @@ export class HistoryRepository {
       start += BATCH_POSTS;
     }
     return admissions;
+  }
+
+  /** As `admit`, for sendings that nobody has admitted. A few are saved unread, which fails only if a key is known. */
+  async admitArrivals(sendings: Sending[]): Promise<Admission[]> {
+    const keys = new Set(sendings.map(({ post }) => keyOf(post)));
+    if (keys.size < sendings.length || keys.size > MOST_PRESUMED_NEW) return this.admit(sendings);
+    const entries = sendings.map(({ post }) => unknownEntry(post));
+    const admissions = sendings.map((sending, index) => admit(entries[index], sending));
+    return (await this.save(entries)) ? admissions : this.admit(sendings);
   }
 
   /** What `admit` would give. Nothing is stored. */

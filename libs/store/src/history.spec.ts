@@ -257,3 +257,31 @@ describe('a follower', () => {
     ]);
   });
 });
+
+describe('posts that have just arrived', () => {
+  it('are admitted as any others are, be they new, known, revised, deleted or under a taken id', async () => {
+    const post = fc.record({
+      id: fc.constantFrom('1', '2', '3'),
+      text: fc.constantFrom('城东今晚停水', '城东明晚停水', '夜市本周开张'),
+      author: fc.constantFrom('晚报', '路人'),
+    });
+    const step = fc.oneof(fc.array(post, { minLength: 1, maxLength: 3 }), fc.constantFrom('1', '2'));
+    const outcomeOf = async (method, steps) => {
+      source = `source ${++sources}`;
+      const outcome = [];
+      for (const posts of steps) {
+        if (typeof posts === 'string') await deletions.delete([{ source, id: posts }]);
+        else
+          for (const { post, change, wantsSummary } of await histories[method](
+            posts.map(({ text, ...more }) => sending(text, more)),
+          ))
+            outcome.push([post.id.length, change, wantsSummary]);
+      }
+      return [outcome, await rowsOf('zhaiyao_private.accepted_posts', 'length(post_id), text', '1, 2')];
+    };
+    const property = fc.asyncProperty(fc.array(step, { minLength: 2, maxLength: 6 }), async (steps) => {
+      expect(await outcomeOf('admitArrivals', steps)).toEqual(await outcomeOf('admit', steps));
+    });
+    await fc.assert(property, { seed: 15, numRuns: 40 });
+  });
+});
