@@ -23,8 +23,8 @@ export type Abridgement = Pick<SelectedPost, 'keywords' | 'kind' | 'tone' | 'lin
 
 /** The summarizer's vote cannot lift a line that trails the best by more than `margin`. */
 const PROPOSED = { lines: 3, margin: 1.5 };
-/** BERT takes seven times the small network's time, so it is asked only where the judge trusts that one's line less. */
-const SURE = 0.85;
+/** BERT takes ten times the small network's time, so it is asked only where the judge trusts that one's line less. */
+const SURE = 0.8;
 /** A post may list dozens of tags that are not about it. */
 const HINTING_HASHTAGS = 3;
 
