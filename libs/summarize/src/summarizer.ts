@@ -9,6 +9,7 @@ import {
   type SearchedPost,
   Searcher,
 } from '#lccn';
+import { leadOf } from './lead.js';
 import { describeModel, selectorUsed } from './models.js';
 import { copiedPieces, framed, piecesOf } from './pieces.js';
 import { openSelector } from './selector.js';
@@ -132,7 +133,8 @@ export async function openSummarizer(settings: SummarizerSettings): Promise<Summ
       );
       const searched = await searcher.search(
         read.map((post) => ({
-          lattice: post.lattice,
+          // The encoder's keywords are those of the whole window.
+          lattice: post.lines && post.selector !== 'encoder' ? leadOf(post, post.lines) : post.lattice,
           evidence: withSeams(post),
           proposals: post.lines?.map(({ text }) => text),
           encodeOnly: post.method !== 'lccn',
