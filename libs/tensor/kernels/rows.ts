@@ -7,7 +7,9 @@ export function add(a: usize, b: usize, cells: i32, out: usize): void {
 
 export function scale(x: usize, factor: f32, cells: i32, out: usize): void {
   const end = out + 4 * cells;
-  for (; out < end; x += 16, out += 16) storeBefore(out, end, f32x4.mul(v128.load(x), f32x4.splat(factor)));
+  const factors = f32x4.splat(factor);
+  for (; out + 16 <= end; x += 16, out += 16) v128.store(out, f32x4.mul(v128.load(x), factors));
+  storeBefore(out, end, f32x4.mul(v128.load(x), factors));
 }
 
 export function relu(x: usize, cells: i32, out: usize): void {
@@ -31,17 +33,21 @@ export function normalize(x: usize, rows: i32, width: i32, epsilon: f32, out: us
 export function softmax(x: usize, width: i32, out: usize): void {
   const end = x + 4 * width;
   let peak = f32x4.splat(-f32.MAX_VALUE);
-  for (let at = x; at < end; at += 16) peak = f32x4.pmax(peak, loadBefore(at, end, -f32.MAX_VALUE));
+  let at = x;
+  for (; at + 32 <= end; at += 32) peak = f32x4.pmax(peak, f32x4.pmax(v128.load(at), v128.load(at, 16)));
+  for (; at < end; at += 16) peak = f32x4.pmax(peak, loadBefore(at, end, -f32.MAX_VALUE));
   peak = f32x4.pmax(peak, v128.shuffle<f32>(peak, peak, 2, 3, 0, 1));
   peak = f32x4.pmax(peak, v128.shuffle<f32>(peak, peak, 1, 0, 3, 2));
 
   let sums = f32x4.splat(0);
-  for (let at = x; at < end; at += 16) {
-    const odds = exponential(f32x4.sub(loadBefore(at, end, -f32.MAX_VALUE), peak));
-    storeBefore(out + at - x, out + end - x, odds);
+  for (at = x; at + 16 <= end; at += 16) {
+    const odds = inline.always(exponential(f32x4.sub(v128.load(at), peak)));
+    v128.store(out + at - x, odds);
     sums = f32x4.add(sums, odds);
   }
-  scale(out, 1 / sumLanes(sums), width, out);
+  const last = exponential(f32x4.sub(loadBefore(at, end, -f32.MAX_VALUE), peak));
+  storeBefore(out + at - x, out + end - x, last);
+  scale(out, 1 / sumLanes(f32x4.add(sums, last)), width, out);
 }
 
 /** The `count` largest of one row and their columns, largest first. */
