@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { Worker } from 'node:worker_threads';
 import type { ClientState } from './client-state.js';
 import { checkRoom, DiskFullError } from './disk.js';
-import { GroupCommit, syncPath, syncTree } from './sync.js';
+import { GroupSync, syncPath, syncTree } from './sync.js';
 
 const DRAFT_PREFIX = 'postgres-draft-';
 /** As Postgres says it, and as PGlite's file system does. */
@@ -60,7 +60,7 @@ async function createDatabase(data: string, folder: string): Promise<void> {
 export class PgliteThread {
   /** A timer of Postgres can end it between tasks, when nobody waits for a report. */
   private failure: Error | undefined;
-  private readonly commits = new GroupCommit();
+  private readonly commits = new GroupSync();
 
   private constructor(
     private readonly data: string,

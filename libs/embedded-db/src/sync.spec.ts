@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { GroupCommit } from './sync.js';
+import { GroupSync } from './sync.js';
 
 it('shares one sync among the commits that came during the last, and answers none of them early', async () => {
   const syncs = [];
-  const commits = new GroupCommit(() => new Promise((resolve) => syncs.push(resolve)));
+  const commits = new GroupSync(() => new Promise((resolve) => syncs.push(resolve)));
   const answered = [];
   const commit = (name) => {
     commits.written('log');
@@ -26,7 +26,7 @@ it('shares one sync among the commits that came during the last, and answers non
 
 it('trusts no sync after one that failed', async () => {
   const results = [() => Promise.reject(new Error('EIO')), () => Promise.resolve()];
-  const commits = new GroupCommit(() => results.shift()());
+  const commits = new GroupSync(() => results.shift()());
   for (let turn = 0; turn < 2; turn++) {
     commits.written('log');
     await expect(commits.synced()).rejects.toThrow('EIO');

@@ -16,7 +16,7 @@ export async function syncTree(folder: string): Promise<void> {
 }
 
 /** One sync of the write-ahead log for all who ask while the last one runs. Queries go on meanwhile. */
-export class GroupCommit {
+export class GroupSync {
   private readonly unsynced = new Set<string>();
   private running = Promise.resolve();
   private next: Promise<void> | undefined;
