@@ -28,7 +28,8 @@ export class WorkerProcess {
     // A child's stdout goes to stderr, because the parent's may be carrying results.
     this.child = fork(new URL('worker-main.js', import.meta.url), [], {
       stdio: ['ignore', 2, 2, 'ipc', 'pipe'],
-      execArgv: [],
+      // More of V8's helper threads only cost memory, where every core has a worker.
+      execArgv: ['--v8-pool-size=1'],
     });
     this.child.on('message', (reply) => this.answer?.(reply as WorkerReply<never>));
     this.exited = new Promise<string>((resolve) => {
