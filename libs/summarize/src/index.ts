@@ -1,3 +1,4 @@
+export { leadOf } from './lead.js';
 export * from './models.js';
 export * from './prepare-post.js';
 export * from './selector.js';

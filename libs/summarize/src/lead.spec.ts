@@ -25,7 +25,7 @@ const line = (...pieces) => ({ pieces: pieces.map(([text, start]) => ({ text, st
 
 it('ends with the last clause that any line takes from, and keeps its words', () => {
   const lines = [line(['𠮷野家', 5]), line(['𠮷野家', 5], ['，', null], ['新增八百个', 38])];
-  expect(leadOf(post, lines)).toEqual({
+  expect(leadOf({ ...post, lines })).toEqual({
     text: CLAUSES.slice(0, 3).join(''),
     words: [
       [0, 3],
@@ -35,10 +35,15 @@ it('ends with the last clause that any line takes from, and keeps its words', ()
 });
 
 it('is no shorter than a post that is summarized', () => {
-  expect(leadOf(post, [line(['𠮷野家', 5])]).text).toBe(CLAUSES.slice(0, 2).join(''));
+  expect(leadOf({ ...post, lines: [line(['𠮷野家', 5])] }).text).toBe(CLAUSES.slice(0, 2).join(''));
 });
 
 it('is the whole window for a line from its last clause, or with a frame from beyond it', () => {
-  expect(leadOf(post, [line(['顾客', 46])])).toBe(post.lattice);
-  expect(leadOf(post, [line(['𠮷野家', 5], ['谣言', 200])])).toBe(post.lattice);
+  expect(leadOf({ ...post, lines: [line(['顾客', 46])] })).toBe(post.lattice);
+  expect(leadOf({ ...post, lines: [line(['𠮷野家', 5], ['谣言', 200])] })).toBe(post.lattice);
+});
+
+it("is the whole window for free writing, and for the encoder's keywords", () => {
+  expect(leadOf(post)).toBe(post.lattice);
+  expect(leadOf({ ...post, lines: [line(['𠮷野家', 5])], selector: 'encoder' })).toBe(post.lattice);
 });

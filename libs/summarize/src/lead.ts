@@ -1,12 +1,14 @@
 import { type Lattice, lengthOf } from '#lattice';
-import type { ProposedLine, SelectedPost } from './types.js';
+import type { SelectedPost } from './types.js';
 
 const CLAUSE_END = /[。！？!?；;，,]/;
 /** A shorter post is its own summary, so the network knows none. */
 const FEWEST_CHARACTERS = 31;
 
 /** The window up to the end of the last clause that a line takes words from. What follows hardly moves their scores. */
-export function leadOf({ lattice, offsets }: SelectedPost, lines: ProposedLine[]): Lattice {
+export function leadOf({ lattice, offsets, lines, selector }: SelectedPost): Lattice {
+  // Free writing, and the encoder's keywords, need the whole window.
+  if (!lines || selector === 'encoder') return lattice;
   const characters = [...lattice.text];
   const reach = Math.max(
     ...lines.flatMap(({ pieces }) =>

@@ -133,8 +133,7 @@ export async function openSummarizer(settings: SummarizerSettings): Promise<Summ
       );
       const searched = await searcher.search(
         read.map((post) => ({
-          // The encoder's keywords are those of the whole window.
-          lattice: post.lines && post.selector !== 'encoder' ? leadOf(post, post.lines) : post.lattice,
+          lattice: leadOf(post),
           evidence: withSeams(post),
           proposals: post.lines?.map(({ text }) => text),
           encodeOnly: post.method !== 'lccn',

@@ -199,7 +199,7 @@ export async function bench(file: string, settings: BenchSettings): Promise<obje
     console.error('warming up');
     const summaries = await batched.summarizeAll(workload.posts);
     for (const slow of [unbatched, threaded]) await slow.summarizeAll(workload.posts.slice(0, 80));
-    await pipeline.secondsFor(workload.texts.slice(0, 300));
+    await pipeline.secondsFor(workload.texts);
     const peer = own(await openPeer(settings, workload.posts, summaries));
 
     const [{ modelVersion, search, selector }] = summaries;

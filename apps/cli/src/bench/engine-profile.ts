@@ -8,7 +8,7 @@ import {
   type SearchRequest,
   type SearchSettings,
 } from '#lccn';
-import { describeModel, type SelectedPost } from '#summarize';
+import { describeModel, leadOf, type SelectedPost } from '#summarize';
 import type { BenchSettings } from './settings.js';
 import { rounded, secondsOf } from './measures.js';
 
@@ -80,7 +80,7 @@ export async function profileEngine(posts: SelectedPost[], settings: BenchSettin
       };
   const requests = posts
     .filter(({ method }) => method === 'lccn')
-    .map(({ lattice, lines }) => ({ lattice, proposals: lines?.map(({ text }) => text) }))
+    .map((post) => ({ lattice: leadOf(post), proposals: post.lines?.map(({ text }) => text) }))
     .sort((a, b) => tokenCount(a.lattice) - tokenCount(b.lattice));
   const searchAll = async (): Promise<void> => {
     for (const timed of Object.values(searchers))
