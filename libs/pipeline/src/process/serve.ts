@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import type { Logger } from 'pino';
 import { createLog, HttpServer, isLoopback, within } from '#platform';
 import { type App, APP_NAMES } from './app.js';
@@ -63,6 +64,8 @@ async function closeAll(closers: Closer[]): Promise<void> {
 export async function serve(known: App[], names: string[], settings: ServeSettings): Promise<void> {
   const conflicts = conflictsOf(settings, names);
   if (conflicts.length > 0) throw new Error(['bad settings:', ...conflicts].join('\n  '));
+  // Left alone, V8 lets the heap grow up to fourfold between collections, which gains no speed here.
+  setFlagsFromString('--heap-growing-percent=30');
   const apps = known.filter(({ name }) => names.includes(name));
   const log = createLog(
     settings.logLevel,
