@@ -1,9 +1,10 @@
 import { type Lattice, lengthOf } from '#lattice';
+import { SUMMARY_LENGTH } from './prepare-post.js';
 import type { SelectedPost } from './types.js';
 
 const CLAUSE_END = /[。！？!?；;，,]/;
 /** A shorter post is its own summary, so the network knows none. */
-const FEWEST_CHARACTERS = 31;
+const FEWEST_CHARACTERS = SUMMARY_LENGTH + 1;
 
 /** The window up to the end of the last clause that a line takes words from. What follows hardly moves their scores. */
 export function leadOf({ lattice, offsets, lines, selector }: SelectedPost): Lattice {

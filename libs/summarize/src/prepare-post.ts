@@ -6,7 +6,7 @@ import { allowsTitle, frameOfWhole } from '#truth';
 import type { Method, PostText, PreparedPost } from './types.js';
 
 /** A post no longer than this is its own summary. */
-const SUMMARY_LENGTH = 30;
+export const SUMMARY_LENGTH = 30;
 const LEAST_CHINESE = { characters: 10, share: 0.25 };
 
 export function hasEnoughChinese(text: string): boolean {
